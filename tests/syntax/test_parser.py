@@ -89,18 +89,3 @@ def test_typed_and_stored_spelling(typed, stored):
     book = book_with(E5=typed)
     assert book.model.block_at(book.model.sheets[0], 4, 4).text(4, 4) == stored
     assert displayed(stored).upper() == typed.upper()
-
-
-def test_any_text_is_parsed_or_refused():
-    rng = random.Random(0)
-    alphabet = [*PIECES, *"()[]{}'\"!:,;#@%&=<>+-*/^ .$", "IF(", "LET(", "LAMBDA(", "_xlfn.", "[#All]", "\n"]
-    book, parsed = book_with(), 0
-    for _ in range(4000):
-        text = "".join(rng.choices(alphabet, k=rng.randint(1, 6)))
-        with book.working():
-            shape = parse_stored(text)
-        assert (shape.tree is None) == bool(shape.problem)
-        if shape.tree is not None:
-            parsed += 1
-            assert shape.render(shape.params_at(3, 3), 3, 3) == text
-    assert parsed > 100

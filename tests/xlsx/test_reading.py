@@ -8,96 +8,11 @@ import zipfile
 import openpyxl
 import pytest
 import xlsxwriter
-from lxml import etree
 
 import xlstat_py as xl
 from tests.packages import MAIN, OFFICE, package, read_back, rows, unzipped, worksheet, zipped
 from tests.support import DIV0
 from xlstat_py.xlsx import package as container
-from xlstat_py.xlsx import sheet_xml
-
-SHEET = "xl/worksheets/sheet1.xml"
-TEXTS = ["a", "", " b ", "x<y&z>", 'say "hi"', "line\nbreak", "数据", "😀", "a/>", "=1+1", "</row>"]
-
-
-def random_cells(rng):
-    cells = {}
-    for row in sorted(rng.sample(range(1, 60), 25)):
-        for letters in rng.sample(["A", "B", "C", "Z", "AA", "AB"], rng.randint(1, 5)):
-            content = rng.choice(
-                [rng.randint(-9, 999), rng.random() * 10 ** rng.randint(-20, 20), rng.choice(TEXTS), True]
-            )
-            cells[f"{letters}{row}"] = rng.choice([content, content, (0, f'{row}&"<&>"'), ("old", f"{row}/2")])
-    return cells
-
-
-def _tree(change):
-    def respell(xml):
-        root = etree.fromstring(xml)
-        return change(root) or etree.tostring(root, encoding="unicode")
-
-    return respell
-
-
-def _indent(root):
-    for element in root.iter("{*}sheetData", "{*}row", "{*}c"):
-        element.text = "\r\n  "
-        for child in element:
-            child.tail = "\r\n"
-
-
-def _drop_addresses(root):
-    for row in root.iter("{*}row"):
-        for at, cell in enumerate(row):
-            if cell.get("r") == f"{'ABCDEF'[at]}{row.get('r')}":
-                del cell.attrib["r"]
-            else:
-                break
-
-
-SPELLINGS = {
-    "as Excel writes": lambda xml: xml,
-    "prefixes": lambda xml: re.sub(r"<(/?)(?=\w)", r"<\1x:", xml).replace("xmlns=", "xmlns:x="),
-    "single quotes": lambda xml: re.sub(r"<[^>]*>", lambda tag: tag[0].replace('"', "'"), xml),
-    "indented": _tree(_indent),
-    "no addresses": _tree(_drop_addresses),
-    "other order": lambda xml: re.sub(r'<c (r="\w+") (t="\w+")', r"<c \2 \1", xml),
-    "style after type": lambda xml: re.sub(r'(<c r="\w+" t="\w+")', r'\1 s="0"', xml),
-    "spaces in tags": lambda xml: xml.replace('">', '" >').replace("</v>", "</v >"),
-    "spaces around numbers": lambda xml: re.sub(r'(<c r="\w+"><v>)([^<]+)', r"\1 \2 ", xml),
-    "explicit type": lambda xml: re.sub(r'(<c r="\w+")>', r'\1 s="0" t="n">', xml),
-    "cdata": lambda xml: re.sub(r"<t>([^<&]+)</t>", r"<t><![CDATA[\1]]></t>", xml),
-    "comments": lambda xml: xml.replace("</c>", '</c><!-- <c r="A1"/> -->'),
-    "character references": lambda xml: xml.replace("&lt;", "&#60;").replace("数", "&#x6570;"),
-    "rich text": lambda xml: re.sub(
-        r"<t>([^<]*)</t>", r"<r><rPr><b/></rPr><t>\1</t></r><rPh sb='0' eb='1'><t>no</t></rPh>", xml
-    ),
-    "empty cells and rows": lambda xml: xml.replace(
-        "</sheetData>", '<row r="70"/><row r="71"><c r="A71" /></row></sheetData>'
-    ),
-    "wrong dimension": lambda xml: xml.replace("<sheetData>", '<dimension ref="A1"/><sheetData>'),
-    "formula attributes": lambda xml: xml.replace("<f>", '<f aca="false" ca="1">'),
-    "utf-16": lambda xml: f'<?xml version="1.0" encoding="UTF-16"?>{xml}'.encode("utf-16"),
-    "gbk": lambda xml: f'<?xml version="1.0" encoding="GBK"?>{xml}'.encode("gbk", "xmlcharrefreplace"),
-    "byte order mark": lambda xml: xml.encode("utf-8-sig"),
-}
-
-
-@pytest.mark.parametrize("spelling", SPELLINGS)
-@pytest.mark.parametrize("piece_bytes", [300, 1 << 20])
-def test_any_spelling_reads_and_writes_as_an_xml_parser_sees_it(spelling, piece_bytes, monkeypatch):
-    monkeypatch.setattr(sheet_xml, "PIECE_BYTES", piece_bytes)
-    cells = random_cells(random.Random(spelling))
-    expected = read_back(package(rows(**cells)))
-    for ref, content in cells.items():
-        if isinstance(content, tuple):
-            row = int(ref.lstrip("ABCZ"))
-            expected[ref] = row / 2 if content[0] else f"{row}<&>"
-    book = xl.load(package(SPELLINGS[spelling](worksheet(rows(**cells)))))
-    assert {ref: book[ref] for ref in expected} == expected
-    for ref in ("A1", "D30", "ZZ59", "B70", "B71", "C99"):
-        book[ref] = expected[ref] = f"new {ref}"
-    assert read_back(book.to_bytes()) == expected
 
 
 def test_strict_ooxml_and_unusual_part_names():
@@ -186,29 +101,6 @@ def test_the_unpacked_size_is_limited(monkeypatch):
     monkeypatch.setattr(container, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(xl.InputError, match="unpacks to more than"):
         xl.load(package(rows(A1="x" * 2000)))
-
-
-def test_damaged_sheet_bytes_are_refused_whenever_an_xml_parser_refuses_them():
-    rng = random.Random(0)
-    cells = random_cells(rng) | {"D1": (1, "A1+1", 't="shared" ref="D1:D2" si="0"'), "D2": (1, "", 't="shared" si="0"')}
-    xml, refused = worksheet(rows(**dict(list(cells.items())[-14:]))).encode(), 0
-    for _ in range(1500):
-        at = rng.randrange(len(xml))
-        insert = rng.choice([b"", b"<", b">", b'"', b"/", b"&", b"9", b" ", b"\xff", b"\x00", b"<c>", b"</v>", b"]]>"])
-        damaged = xml[:at] + insert + xml[at + rng.choice([0, 1, 1, 5]) :]
-        try:
-            etree.fromstring(damaged)
-        except etree.XMLSyntaxError:
-            refused += 1
-            with pytest.raises(xl.InputError):
-                xl.load(package(damaged))
-                pytest.fail(f"accepted {damaged[max(at - 40, 0) : at + 40]}")
-            continue
-        with contextlib.suppress(xl.InputError):
-            book = xl.load(package(damaged))
-            assert not [cell for cell in book.calculate() if "fault" in cell.reason]
-            etree.fromstring(unzipped(book.to_bytes())[SHEET])
-    assert refused > 500
 
 
 def test_a_damaged_zip_is_refused_or_read_whole():

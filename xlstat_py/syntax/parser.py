@@ -17,7 +17,7 @@ MAX_NESTING = 200
 
 _PRECEDENCE = {"=": 1, "<>": 1, "<": 1, ">": 1, "<=": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
 _STARTS_REFERENCE = {"cells", "rows", "cols", "prefix", "name", "table", "function", "(", "error"}
-_FILE_PREFIXES = re.compile(r"^(?:_xl(?:fn|ws|pm|op|eta|udf|l)\.)+", re.IGNORECASE)
+_FILE_PREFIXES = re.compile(r"^(?:_xl(?:fn|ws|pm|op|eta|udf|l)\.)+(?=[^\d.(])", re.IGNORECASE)
 _BOOK = re.compile(r"(.*)\[([^\]]*)\](.*)", re.DOTALL)
 _TABLE_ITEM = re.compile(r"\[((?:'.|[^\[\]'])*)\]|((?:'.|[^\[\]',: ])(?:'.|[^\[\]',:])*)")
 _LOGICALS = {"TRUE": True, "FALSE": False}

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from ..values.cells import Scalar
 from . import tree
 from .addresses import quote_sheet
-from .parser import bare_name
+from .parser import bare_name, parse_stored
 from .shape import Shape
-from .tokens import FormulaError, tokenize
+from .tokens import FormulaError, Token, tokenize
 from .tree import Node
 
 _NEWER = """
@@ -32,6 +32,23 @@ _TRO_ALL _TRO_LEADING _TRO_TRAILING
 FILE_PREFIXES = dict.fromkeys(_NEWER.split(), "_xlfn.") | {"FILTER": "_xlfn._xlws.", "SORT": "_xlfn._xlws."}
 
 
+_AS_SIGNS = {"ANCHORARRAY(": ("", "#"), "SINGLE(": ("@", "")}
+_OPERANDS = {"prefix", "cells", "rows", "cols", "name", "table", "error", "number", "text", "function", "(", "{"}
+
+
+def _is_one_operand(tokens: list[Token], or_range: bool) -> bool:
+    """Whether the tokens up to the closing parenthesis would stay together without it."""
+    depth, outermost = 0, []
+    for token in tokens:
+        if not depth:
+            if token.kind == ")":
+                break
+            outermost.append(token.kind)
+        depth += (token.kind in ("function", "(", "{")) - (token.kind in (")", "}"))
+    kinds = [kind for kind in outermost if kind != "prefix"]
+    return bool(kinds) and set(kinds) <= _OPERANDS | {":"} and (or_range or len(kinds) == 1)
+
+
 def displayed(text: str) -> str:
     """A stored formula as Excel's formula bar shows it, with `=`."""
     if "_xl" not in text and "[#This Row]" not in text:
@@ -41,15 +58,15 @@ def displayed(text: str) -> str:
     except FormulaError:
         return f"={text}"
     pieces, closers, done = ["="], [], 0
-    for token in tokens:
+    for at, token in enumerate(tokens):
         shown = bare_name(token.text) if token.kind in ("function", "name") else token.text
         if token.kind in ("function", "("):
-            opener, closer = {"ANCHORARRAY(": ("", "#"), "SINGLE(": ("@", "")}.get(shown, (shown, ")"))
-            shown = opener
+            has_sign = shown in _AS_SIGNS and _is_one_operand(tokens[at + 1 :], shown == "SINGLE(")
+            shown, closer = _AS_SIGNS[shown] if has_sign else (shown, ")")
             closers.append(closer)
         elif token.kind == ")" and closers:
             shown = closers.pop()
-        elif token.text.startswith("_xlop."):
+        elif token.kind == "name" and token.text.startswith("_xlop."):
             shown = f"[{shown}]"
         elif token.kind == "table":
             shown = shown.replace("[[#This Row],", "[@")
@@ -75,8 +92,9 @@ def _prefix(prefix: tree.Prefix | None) -> str:
 def _declared(node: Node) -> tuple[str, bool] | None:
     """The variable that an argument of LET or LAMBDA declares, and whether it is optional."""
     if isinstance(node, tree.TableReference) and node.table is None and node.first_column:
-        return bare_name(node.first_column), True
-    return (node.name, node.optional) if isinstance(node, tree.Name) else None
+        node = parse_stored(node.first_column).tree or node
+        return (node.name, True) if isinstance(node, tree.Name) and node.prefix is None else None
+    return (node.name, node.optional) if isinstance(node, tree.Name) and node.prefix is None else None
 
 
 class StoredSpelling:

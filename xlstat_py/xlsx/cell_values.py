@@ -54,7 +54,7 @@ class Values:
             numbers = np.empty(count)
             for at, text in enumerate(texts[:-1].split(b"<")):
                 try:
-                    numbers[at] = float(unescape_xml(text).replace(b"true", b"1").replace(b"false", b"0"))
+                    numbers[at] = _number(unescape_xml(text).strip())
                 except ValueError:
                     raise self._refusal(
                         chosen.nonzero()[0][at], f"{text.decode(errors='replace')!r} is not a number"
@@ -93,6 +93,12 @@ class Values:
             ):
                 values[place] = box(rich)
         return values
+
+
+def _number(text: bytes) -> float:
+    if b"_" in text:
+        raise ValueError  # Python alone takes 1_000 for a number.
+    return float({b"true": b"1", b"false": b"0"}.get(text, text))
 
 
 def _moment(text: str) -> datetime | time:

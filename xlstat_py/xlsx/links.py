@@ -9,8 +9,8 @@ from ..model.sheet import Sheet
 from ..syntax.addresses import parse_cell
 from ..values.cells import Scalar, TextPool, tidy_number
 from ..values.errors import ERRORS_BY_TEXT, ExcelError
-from .package import Element, is_on
 from .strings import decode_units
+from .trees import Element, is_on
 
 
 def _value(cell: Element) -> Scalar:

@@ -6,8 +6,8 @@ import posixpath
 
 from lxml import etree
 
-from .package import Element, is_on
-from .revision import SPREADSHEET_TYPE, Revision, add_child, child_in_order
+from .revision import SPREADSHEET_TYPE, Revision
+from .trees import Element, add_child, child_in_order, is_on
 
 _DYNAMIC = "http://schemas.microsoft.com/office/spreadsheetml/2017/dynamicarray"
 _EXTENSION = "{bdbb8cdc-fa1e-496e-a857-3c3f30c029c3}"

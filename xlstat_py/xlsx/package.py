@@ -8,18 +8,15 @@ import posixpath
 import struct
 import zipfile
 from collections.abc import Iterable, Mapping
-from typing import IO, Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple
 from urllib.parse import unquote
 
 from isal import isal_zlib
-from lxml import etree
 
 from ..values.errors import InputError
+from .trees import Element, parse_xml
 
-Element: TypeAlias = Any
 MAX_UNPACKED_BYTES = 4 << 30
-MAX_TREE_BYTES = 512 << 20
-"""For a part that is read as a tree, which takes several times its size in memory."""
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _LAST_BLOCK = b"\x03\x00"
 
@@ -41,28 +38,6 @@ class Deflated(NamedTuple):
 def deflate(data: Any) -> Deflated:
     packer = isal_zlib.compressobj(1, isal_zlib.DEFLATED, -15)
     return Deflated(data, packer.compress(data) + packer.flush(isal_zlib.Z_SYNC_FLUSH))
-
-
-def parse_xml(data: bytes, part: str) -> Element:
-    if len(data) > MAX_TREE_BYTES:
-        raise InputError(f"{part} is larger than {MAX_TREE_BYTES >> 20} MB")
-    parser = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True)
-    try:
-        root = etree.fromstring(data, parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"{part} is not well-formed XML: {error.msg}") from None
-    if root.getroottree().docinfo.doctype:
-        raise InputError(f"{part} has a document type declaration, which workbooks may not have")
-    return root
-
-
-def serialize(root: Element) -> bytes:
-    return etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
-
-
-def is_on(element: Element, attribute: str, default: bool = False) -> bool:
-    value = None if element is None else element.get(attribute)
-    return default if value is None else value in ("1", "true")
 
 
 def relationship_id(element: Element) -> str:

@@ -9,8 +9,9 @@ from ..syntax.addresses import Rect
 from ..values.cells import Scalar
 from ..values.errors import REF, Uncalculable
 from ..values.serials import to_serial
-from .package import Element, Package, is_on
+from .package import Package
 from .strings import decode_units
+from .trees import Element, is_on
 
 _MEASURES = -2
 """Stands among an axis's fields for the list of data fields."""

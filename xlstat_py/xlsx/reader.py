@@ -15,11 +15,12 @@ from ..values.environment import Environment
 from ..values.errors import InputError
 from ..values.regions import Region
 from .links import read_link
-from .package import Element, Package, is_on, relationship_id
+from .package import Package, relationship_id
 from .pivots import read_pivots
 from .sheet_reader import SheetReader, SheetSource, filtered_ranges
 from .strings import decode_units, shared_strings
 from .styles import Styles
+from .trees import Element, is_on
 
 MAX_ITERATIONS = 32767
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 
 from lxml import etree
 
 from ..syntax.addresses import MAX_COLS, MAX_ROWS, cell_name, parse_cell
 from ..values.errors import InputError
-from .package import Element, parse_xml, serialize
 from .scanner import CELL_TYPES
 from .strings import escape_xml
+from .trees import Element, parse_streaming, serialize
 
 _XML = "http://www.w3.org/XML/1998/namespace"
 _TYPES, _CHILDREN = {name.decode() for name in CELL_TYPES}, {"f", "v", "is"}
@@ -57,8 +59,8 @@ def _cell_attributes(kind: str, *others: str | None) -> str:
 def _cell(cell: Element, address: str) -> str:
     parts, get = {_name(child.tag): child for child in cell} if len(cell) else {}, dict(cell.items()).get
     kind = get("t", "n")
-    if kind not in _TYPES or not _CHILDREN.issuperset(parts):
-        raise InputError(f"cell {address} has a type or an element that the format does not have")
+    if kind not in _TYPES or len(parts) < len(cell) or not _CHILDREN.issuperset(parts):
+        raise InputError(f"cell {address} has an unknown type, or an element that is unknown or repeated")
     if "is" in parts and (kind == "inlineStr" or "v" not in parts):
         kind, value = "inlineStr", parts["is"]
     else:
@@ -67,31 +69,50 @@ def _cell(cell: Element, address: str) -> str:
     return f'<c r="{address}"{_cell_attributes(kind, get("s"), get("cm"), get("vm"), get("ph"))}>{inside}</c>'
 
 
-def respell(data: bytes, part: str) -> bytes:
-    root = parse_xml(data, part)
-    body = root.find("{*}sheetData")
-    if body is None:
-        raise InputError(f"{part} is not a worksheet")
-    tags: dict[int, str] = {}
-    cells: dict[int, dict[int, str]] = {}
-    row = -1
-    for element in body.iterfind("{*}row"):
-        row, col = int(element.get("r", row + 2)) - 1, -1
-        tags.setdefault(row, _attributes(element, ("r",)))
-        for cell in element.iterchildren("{*}c"):
-            own_row, col = parse_cell(cell.get("r").strip()) if cell.get("r") else (row, col + 1)
-            if not (0 <= own_row < MAX_ROWS and col < MAX_COLS):
+class _Rows:
+    """Rows and cells may come in any order, and need not say where they stand."""
+
+    def __init__(self) -> None:
+        self._attributes: dict[int, str] = {}
+        self._cells: dict[int, dict[int, str]] = defaultdict(dict)
+        self._row = -1
+
+    def read(self, element: Element) -> None:
+        body = element.getparent()
+        if body is None or _name(body.tag) != "sheetData":
+            return
+        self._row, col = int(element.get("r", self._row + 2)) - 1, -1
+        self._attributes.setdefault(self._row, _attributes(element, ("r",)))
+        for cell in element:
+            if _name(cell.tag) != "c":
+                raise InputError(f"row {self._row + 1} holds <{_name(cell.tag)}> where a cell should be")
+            row, col = parse_cell(cell.get("r").strip()) if cell.get("r") else (self._row, col + 1)
+            if not (0 <= row < MAX_ROWS and col < MAX_COLS):
                 raise InputError("a cell lies outside the sheet")
-            cells.setdefault(own_row, {})[col] = _cell(cell, cell_name(own_row, col))
-        # lxml takes quadratic time to detach a large subtree, so each row is emptied once it is read.
+            if col in self._cells[row]:
+                raise InputError(f"cell {cell_name(row, col)} is in the file twice")
+            self._cells[row][col] = _cell(cell, cell_name(row, col))
         element.clear()
-    rows = "".join(
-        f'<row r="{row + 1}"{tags.get(row, "")}>{"".join(xml for _, xml in sorted(cells.get(row, {}).items()))}</row>'
-        for row in sorted({*tags, *cells})
-    )
+
+    def spelled(self) -> Iterator[bytes]:
+        for row in sorted({*self._attributes, *self._cells}):
+            cells = "".join(xml for _, xml in sorted(self._cells.pop(row, {}).items()))
+            yield f'<row r="{row + 1}"{self._attributes.get(row, "")}>{cells}</row>'.encode()
+
+
+def respell(data: bytes, part: str) -> bytes:
+    rows = _Rows()
+    root = parse_streaming(data, part, "row", rows.read)
+    bodies = list(root.iter("{*}sheetData"))
+    if len(bodies) != 1 or bodies[0].getparent() is not root:
+        raise InputError(f"{part} is not a worksheet")
+    (body,) = bodies
+    if strays := {_name(child.tag) for child in body} - {"row"}:
+        raise InputError(f"{part} holds <{min(strays)}> where a row should be")
     # The rest of the sheet keeps its prefixes. Declaring the namespace here lets the rows do without.
     declaration = f' xmlns="{etree.QName(body).namespace}"' if body.prefix else ""
     marker = etree.ProcessingInstruction("rows", "here")
     del body[:]
     root.replace(body, marker)
-    return serialize(root).replace(etree.tostring(marker), f"<sheetData{declaration}>{rows}</sheetData>".encode(), 1)
+    head, _, tail = serialize(root).partition(etree.tostring(marker))
+    return b"".join([head, f"<sheetData{declaration}>".encode(), *rows.spelled(), b"</sheetData>", tail])

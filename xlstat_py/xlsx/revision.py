@@ -9,28 +9,12 @@ from typing import IO
 
 from lxml import etree
 
-from .package import Deflated, Element, Package, deflate, relationships_part, serialize
+from .package import Deflated, Package, deflate, relationships_part
+from .trees import Element, add_child, serialize
 
 CONTENT_TYPES = "[Content_Types].xml"
 SPREADSHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
-
-
-def add_child(parent: Element, name: str, place: int | None = None, /, **attributes: str) -> Element:
-    """A new element in its parent's namespace, last unless a place is given."""
-    child = etree.SubElement(parent, f"{{{etree.QName(parent).namespace}}}{name}", attributes)
-    if place is not None:
-        parent.insert(place, child)
-    return child
-
-
-def child_in_order(parent: Element, name: str, earlier: Iterable[str]) -> Element:
-    """The child of that name, made if need be after those that the schema puts earlier."""
-    found = parent.find(f"{{*}}{name}")
-    if found is not None:
-        return found
-    places = [at + 1 for at, child in enumerate(parent) if etree.QName(child).localname in earlier]
-    return add_child(parent, name, max(places, default=0))
 
 
 class Revision:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 
 from ..values.errors import ERRORS, ExcelError
-from .package import Element, Package
+from .package import Package
+from .trees import Element
 
 
 class RichErrors:

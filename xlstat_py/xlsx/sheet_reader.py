@@ -14,12 +14,13 @@ from ..syntax.copies import END, FormulaIndex, Skeletons
 from ..syntax.shape import Params, Shape
 from ..values.cells import PENDING_CELL, Cells, Ints
 from .cell_values import Values
-from .package import Element, Package, is_on
+from .package import Package
 from .rich_errors import RichErrors
 from .scanner import Layout, Scan, attributes
 from .sheet_xml import SheetXml, scan_sheet
 from .spans import gather
 from .strings import decode_units, unescape_xml
+from .trees import Element, is_on
 
 _ORPHAN = Shape("", None, [], "it copies a shared formula that is not in the file")
 

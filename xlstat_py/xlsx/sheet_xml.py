@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
 
 from ..values.errors import InputError
-from .package import Element, parse_xml
+from .quick_respell import quickly_respelled
 from .respell import respell
-from .scanner import Scan, Unusual, scan
+from .scanner import Scan, scan
+from .tags import Unusual, require
 from .threads import in_threads
+from .trees import Element, parse_xml
 
 T = TypeVar("T")
 PIECE_BYTES = 1 << 20
@@ -36,14 +40,28 @@ class SheetXml:
             self.outline: Element = parse_xml(data[: self.start] + data[self.end :], part)
         except InputError:
             raise Unusual from None
-        if self.end < self.start or self.outline.find("{*}sheetData") is None or len(data) < self.end + 24:
-            raise Unusual
+        bodies = self.outline.findall("{*}sheetData")
+        require(self.start <= self.end <= len(data) - 24 and len(bodies) == 1 and not len(bodies[0]))
+        # What looks like the rows could otherwise stand inside a comment.
+        require(data.count(b"<!--", 0, self.start) == data.count(b"-->", 0, self.start))
+        self.prefixes = tuple(filter(None, bodies[0].nsmap))
         self.pieces: list[tuple[int, int]] = []
         start = self.start
         while start < self.end:
             end = data.find(b"<row ", start + PIECE_BYTES, self.end)
             self.pieces.append((start, end if end > 0 else self.end))
             start = self.pieces[-1][1]
+
+
+@lru_cache(maxsize=1024)
+def _are_well_formed(attributes: bytes, prefixes: tuple[str, ...]) -> bool:
+    """Whether no attribute is repeated or has an unknown prefix."""
+    declarations = "".join(f' xmlns:{prefix}="urn:{number}"' for number, prefix in enumerate(prefixes))
+    try:
+        parse_xml(b"<a%b><b%b/></a>" % (declarations.encode(), attributes), "")
+    except InputError:
+        return False
+    return True
 
 
 def scan_sheet(data: bytes, part: str, digest: Callable[[SheetXml, int, Scan], T]) -> tuple[SheetXml, list[T]]:
@@ -57,6 +75,7 @@ def scan_sheet(data: bytes, part: str, digest: Callable[[SheetXml, int, Scan], T
 
         def work(piece: tuple[int, int]) -> tuple[int, int, T]:
             found = scan(xml.data, *piece)
+            require(all(_are_well_formed(each, xml.prefixes) for each in found.attribute_lists))
             return found.layout.row_numbers[0], found.layout.row_numbers[-1], digest(xml, piece[0], found)
 
         results = list(in_threads(work, xml.pieces))
@@ -64,11 +83,10 @@ def scan_sheet(data: bytes, part: str, digest: Callable[[SheetXml, int, Scan], T
             raise Unusual
         return xml, [result[2] for result in results]
 
-    try:
+    with suppress(Unusual):
         return attempt(data)
-    except Unusual:
-        pass
-    try:
+    with suppress(Unusual):
+        return attempt(quickly_respelled(data))
+    with suppress(Unusual):
         return attempt(respell(data, part))
-    except Unusual:
-        raise InputError(f"{part} has rows or cells that the format does not allow") from None
+    raise InputError(f"{part} has rows or cells that the format does not allow")

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 
 from ..values.errors import InputError
-from .package import Element, parse_xml
+from .trees import Element, parse_xml
 
 _ENTITIES = {b"&quot;": b'"', b"&apos;": b"'", b"&lt;": b"<", b"&gt;": b">", b"&amp;": b"&"}
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_FORBIDDEN = (b"]]>", "\ufffe".encode(), "\uffff".encode())
 _OTHER_ENTITY = re.compile(rb"&(?!(?:quot|apos|lt|gt|amp);)")
 _ANY_ENTITY = re.compile(rb"&[^;&]{0,10};?")
 _UNITS = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
@@ -26,7 +27,7 @@ def _entity(match: re.Match[bytes]) -> bytes:
 
 
 def unescape_xml(data: bytes) -> bytes:
-    if len(data.translate(None, _CONTROLS)) < len(data) or b"]]>" in data:
+    if len(data.translate(None, _CONTROLS)) < len(data) or any(map(data.__contains__, _FORBIDDEN)):
         raise InputError("its text is not well-formed XML")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -11,12 +11,12 @@ from lxml import etree
 from ..model.book import Book, DefinedName
 from ..model.sheet import Sheet
 from .metadata import dynamic_array_index
-from .package import Element
 from .reader import Source
-from .revision import SPREADSHEET_TYPE, Revision, add_child, child_in_order
+from .revision import SPREADSHEET_TYPE, Revision
 from .sheet_reader import SheetSource
 from .sheet_writer import SheetWriter
 from .strings import encode_units
+from .trees import Element, add_child, child_in_order
 
 APPLICATION = "xlstat"
 _EMPTY_SHEET = b'<worksheet xmlns="%b"><dimension ref="A1"/><sheetData></sheetData></worksheet>'

@@ -12,7 +12,8 @@ from ...model.book import DefinedName
 from ...syntax.addresses import quote_sheet
 from ..package import Package, deflate
 from ..reader import main_part
-from ..revision import Revision, add_child, child_in_order
+from ..revision import Revision
+from ..trees import add_child, child_in_order
 from ..writer import add_sheet_part, define_name
 from .cell_styles import Font, StyleSheet
 from .charts import Chart, Values, chart_xml, drawing_xml

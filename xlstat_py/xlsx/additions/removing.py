@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ..package import Element, Package, relationship_id, relationships_part
+from ..package import Package, relationship_id, relationships_part
 from ..reader import main_part
 from ..revision import Revision
 from ..strings import decode_units
+from ..trees import Element
 from .adding import MARK, revised_bytes
 
 

@@ -1,0 +1,32 @@
+"""A shortcut to `respell` for the two common departures: a prefix on every tag, as .NET writes, and indentation.
+
+It changes nothing that an XML parser would read differently, and the scanner then checks the result as it does any.
+"""
+
+from __future__ import annotations
+
+import re
+
+_OPENING = re.compile(rb"<((?:\w+:)?)sheetData>")
+_BETWEEN_TAGS = re.compile(rb">[ \t\r\n]+<(?!/[tvf]\b)")
+
+
+def quickly_respelled(data: bytes) -> bytes:
+    """The same bytes if this is no such sheet."""
+    opening = _OPENING.search(data)
+    if opening is None:
+        return data
+    prefix, closing = opening[1], b"</%bsheetData>" % opening[1]
+    end = data.rfind(closing)
+    rows, declaration = data[opening.end() - 1 : end + 1], b""
+    if end < opening.end() or b"<!" in rows or b"<?" in rows:
+        return data
+    if prefix:
+        declared = re.findall(rb' xmlns:%b(="[^"<>]*")' % prefix[:-1], data[: opening.start()])
+        # Every tag has to have the prefix, and a name after it. The last `<` is that of the closing tag.
+        if len(declared) != 1 or re.search(rb"<(?!/?%b\w|\Z)" % prefix, rows):
+            return data
+        rows = rows.replace(b"</" + prefix, b"</").replace(b"<" + prefix, b"<")
+        declaration = b" xmlns" + declared[0]
+    head, tail = data[: opening.start()], data[end + len(closing) :]
+    return b"".join([head, b"<sheetData", declaration, _BETWEEN_TAGS.sub(b"><", rows), b"/sheetData>", tail])
