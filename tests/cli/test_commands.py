@@ -135,7 +135,7 @@ def test_sweep_writes_text_as_text(folder):
 @pytest.mark.parametrize(
     ("table", "status", "message"),
     [
-        ("Case,Rate\nlow,0.01\nhigh,0.09\n", 0, "'Case' names no cell"),
+        ("Case,Rate\nlow,0.01\nhigh,0.09\n", 0, "'Case' is only copied"),
         ("Rate,Extra\n0.01,1\nn/a,2\n0.03,3\n", 2, "row 3 has no number for Rate"),
         ("Rtae\n0.01\n0.02\n", 2, "did you mean 'Rate'"),
     ],

@@ -46,6 +46,10 @@ _FORMULAS = _compounds(st.recursive(st.sampled_from(_OPERANDS), _compounds, max_
 @given(damaged(formula_text) | st.lists(st.sampled_from(formula_text.PIECES), max_size=6).map("".join))
 @example("LET(x,1,B(x,_xlop.[b]),x)")
 @example("LAMBDA(a,[b!D42],a)")
+@example("1&_xlop.*2")
+@example("ANCHORARRAY(A1#)")
+@example("ANCHORARRAY(0%)")
+@example("SINGLE(A1:A2&B1)")
 def test_any_text_as_a_formula(text):
     formula_text.check(text)
 

@@ -160,7 +160,7 @@ def test_what_is_ambiguous_names_the_option_that_settles_it(text, message, optio
         (b"", {}, "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "neither a workbook nor"),
         (b'a,b,c\n"x,1,2\ny,3,4\n', {}, "row 2 has a quotation mark"),
-        (CLEAN.encode(), {"encoding": "klingon"}, "--encoding klingon"),
+        (CLEAN.encode(), {"encoding": "klingon"}, "as klingon.* --encoding"),
         (CLEAN.encode(), {"range": "Sheet1"}, "like A1:D20"),
         (workbook([]), {}, "no rows"),
         (workbook(ROWS), {"range": "Sheat1"}, "did you mean 'Sheet1'"),

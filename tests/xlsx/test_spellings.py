@@ -58,7 +58,7 @@ SPELLINGS = {
     "style after type": lambda xml: re.sub(r'(<c r="\w+" t="\w+")', r'\1 s="0"', xml),
     "spaces around numbers": lambda xml: re.sub(r'(<c r="\w+"><v>)([^<]+)', r"\1 \2 ", xml),
     "explicit type": lambda xml: re.sub(r'(<c r="\w+")>', r'\1 s="0" t="n">', xml),
-    "cdata": lambda xml: re.sub(r"<t>([^<&]+)</t>", r"<t><![CDATA[\1]]></t>", xml),
+    "cdata": lambda xml: re.sub(r"<t>([^<&数]+)</t>", r"<t><![CDATA[\1]]></t>", xml),
     "comments": lambda xml: xml.replace("</c>", '</c><!-- <c r="A1"/> -->'),
     "character references": lambda xml: xml.replace("&lt;", "&#60;").replace("数", "&#x6570;"),
     "code units": lambda xml: xml.replace("据", "_x636E_").replace("line\nbreak", "line_x000A_break"),

@@ -12,16 +12,9 @@ from ..audit.results import CheckResult
 from ..files import naming
 from ..values.errors import InputError
 from .many import find_workbooks, for_each
-from .options import (
-    Setup,
-    day_first_option,
-    echo_json,
-    echo_table,
-    functions_option,
-    jobs_option,
-    json_option,
-    scheduler_option,
-)
+from .opening import Setup
+from .options import day_first_option, functions_option, jobs_option, json_option, scheduler_option
+from .output import echo_json, echo_table
 
 _TOLERANCE = click.FloatRange(0)
 

@@ -9,7 +9,9 @@ import click
 
 from ..audit.showing import shown
 from ..workbook import UncalculatedWarning, Workbook
-from .options import Setup, echo_json, json_option, workbook_options
+from .opening import Setup
+from .options import json_option, workbook_options
+from .output import echo_json
 
 
 @click.command("eval", context_settings={"ignore_unknown_options": True})

@@ -6,7 +6,9 @@ from typing import Any
 
 import click
 
-from .options import Setup, echo_json, json_option, workbook_options
+from .opening import Setup
+from .options import json_option, workbook_options
+from .output import echo_json
 
 
 @click.command("explain")

@@ -7,7 +7,8 @@ import click
 from ..functions.reference import entries, reference_page
 from ..model.book import nearest
 from ..values.errors import InputError
-from .options import echo_json, json_option
+from .options import json_option
+from .output import echo_json
 
 
 @click.command("functions")

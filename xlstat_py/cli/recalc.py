@@ -12,7 +12,9 @@ import click
 from ..files import naming, replacing
 from ..values.errors import InputError
 from .many import Found, find_workbooks, for_each
-from .options import Setup, echo_json, echo_table, jobs_option, json_option, scheduler_option, workbook_options
+from .opening import Setup
+from .options import jobs_option, json_option, scheduler_option, workbook_options
+from .output import echo_json, echo_table
 
 if TYPE_CHECKING:
     from ..workbook import Uncalculated

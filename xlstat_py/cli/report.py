@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from .options import json_option
-from .table_options import table_options
+from .options import json_option, table_options
 
 
 @click.command()
@@ -33,12 +32,12 @@ def command(data: str, output: str | None, as_json: bool, **options: Any) -> Non
     Example:
       xlstat report cities.xlsx -o report.xlsx --population
     """
+    from ..audit.showing import printable
     from ..reports.api import report
 
     if output is None:
         path = Path(data)
         output = str(path.parent / f"{path.stem}-report{'.xlsm' if path.suffix.lower() == '.xlsm' else '.xlsx'}")
     result = report(data, output, **options)
-    click.echo(json.dumps(result.to_dict()) if as_json else result)
-    if not result.ok:
-        raise SystemExit(1)
+    click.echo(json.dumps(result.to_dict()) if as_json else "\n".join(map(printable, str(result).split("\n"))))
+    click.get_current_context().exit(int(not result.ok))

@@ -7,8 +7,11 @@ from typing import Any
 import click
 
 from ..audit.showing import shown
+from ..values.coercion import typed_value
 from ..values.errors import InputError
-from .options import Setup, echo_json, json_option, split_assignment, typed_value, workbook_options
+from .opening import Setup, split_assignment
+from .options import json_option, workbook_options
+from .output import echo_json
 
 
 @click.command("solve")

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,15 +11,18 @@ from typing import Any
 import click
 import numpy as np
 
-from ..audit.showing import shown
-from ..files import naming, replacing
+from ..audit.showing import counted, printable
+from ..files import naming
+from ..model.grids import Area
 from ..parallel import run_tasks
-from ..reports.tables import Kind, Table, read_table
-from ..syntax.addresses import Rect
+from ..reports.scenario_inputs import ScenarioInputs
+from ..reports.scenario_results import ResultColumn, check_results_name, write_results
+from ..reports.tables import Reading, read_table
 from ..values.errors import InputError
 from ..workbook import Workbook
-from .options import Setup, echo_json, json_option, scheduler_option, workbook_options
-from .table_options import table_options
+from .opening import Setup
+from .options import json_option, scheduler_option, table_options, workbook_options
+from .output import echo_json
 
 _REFERENCE = re.compile(r"(?:'[^']*'|\[(?:[^\[\]]|\[[^\]]*\])*\]|[^,])+")
 _SCENARIOS_PER_TASK = 1 << 16
@@ -40,55 +41,32 @@ def _sweep(book: Workbook, outputs: list[str], inputs: Columns) -> tuple[Columns
         if values.ndim == 1:
             columns[ref] = values.tolist()
             continue
-        with book.working(ref):
-            area = book.locate(ref)
+        area = _located(book, ref)
         for row, col in np.ndindex(values.shape[1:]):
-            columns[area.sheet.label(Rect.cell(area.rect.top + row, area.rect.left + col))] = values[
-                :, row, col
-            ].tolist()
+            columns[str(area.part(row, col, 1, 1))] = values[:, row, col].tolist()
     return columns, not book.calculator.problems.cells
 
 
-def _scenarios(table: Table, book: Workbook, source: str) -> Columns:
-    """The columns that name cells. A column of text that names none, such as a label, is only copied."""
-    inputs = {}
-    for column in table.columns:
-        try:
-            with book.working(column.name):
-                book.locate(column.name)
-        except InputError as error:
-            if column.kind not in (Kind.TEXT, Kind.EMPTY):
-                raise InputError(f"{source}: its header has to name the cells to set: {error}") from None
-            click.echo(f"xlstat: {source}: {column.name!r} names no cell, so it is only copied", err=True)
-            continue
-        # As a blank, a missing number would count as 0.
-        if column.kind in (Kind.NUMBERS, Kind.EMPTY) and len(gaps := np.isnan(column.numbers).nonzero()[0]):
-            raise InputError(f"{source}: row {table.rows[gaps[0]] + 1} has no number for {column.name}")
-        inputs[column.name] = column.values
-    if not inputs:
-        raise InputError(f"{source}: it needs a header that names cells, and a row for each scenario")
-    return inputs
+def _located(book: Workbook, ref: str) -> Area:
+    with book.working(ref):
+        return book.locate(ref)
 
 
-def _field(value: Any) -> str:
-    """A spreadsheet program would run text that starts like a formula, so an apostrophe goes before it."""
-    if isinstance(value, str):
-        return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
-    return "" if value is None else repr(value).removesuffix(".0") if type(value) is float else shown(value)
-
-
-def _write(path: str, names: list[str], rows: Iterable[tuple[Any, ...]]) -> None:
-    if Path(path).suffix.lower() not in (".csv", ".tsv", ".txt"):
-        book = Workbook()
-        book.add_sheet("Sweep")
-        book.set("A1", [names, *rows], formulas=False)
-        return book.save(path)
-    with replacing(path) as file:
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter="," if path.lower().endswith(".csv") else "\t")
-        writer.writerows(map(_field, row) for row in (names, *rows))
-        # Without a byte order mark, Excel takes UTF-8 for a legacy encoding.
-        file.write(text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig", "replace"))
+def _on_cluster(
+    work: Callable[[Columns], tuple[Columns, bool]], inputs: Columns, scheduler: str
+) -> tuple[Columns, bool]:
+    count = len(next(iter(inputs.values())))
+    size = min(_SCENARIOS_PER_TASK, -(-count // _SMALLEST_SHARE))
+    tasks = [{name: values[at : at + size] for name, values in inputs.items()} for at in range(0, count, size)]
+    results: Columns = {}
+    complete = True
+    for _, outcome in run_tasks(work, tasks, len(tasks), 1, scheduler):
+        if isinstance(outcome, InputError):
+            raise outcome
+        for name, values in outcome[0].items():
+            results.setdefault(name, []).extend(values)
+        complete &= outcome[1]
+    return results, complete
 
 
 @click.command("sweep")
@@ -113,34 +91,32 @@ def command(
     """
     if Path(output).resolve() in (Path(book).resolve(), Path(inputs).resolve()):
         raise InputError(f"{output}: the results would overwrite an input")
-    table = read_table(inputs, **{key: options.pop(key) for key in ("range", "header", "decimal", "encoding")})
-    for note in table.notes:
-        click.echo(f"xlstat: {inputs}: {note}", err=True)
+    check_results_name(output)
+    table = read_table(inputs, **{key: options.pop(key) for key in Reading._fields})
     with naming(book):
         data = Path(book).read_bytes()
-    setup, count = Setup.of(**options), len(table.rows)
-    here = setup.open(book, data)
-    given, copied = _scenarios(table, here, inputs), {column.name: column.values for column in table.columns}
-    refs = [ref.strip() for ref in _REFERENCE.findall(outputs)]
-    outcomes: Iterable[tuple[Columns, bool] | InputError]
+    setup, refs = Setup.of(**options), [ref.strip() for ref in _REFERENCE.findall(outputs)]
+    model = setup.open(book, data)
+    with naming(inputs):
+        scenarios = ScenarioInputs(table, model)
+    for note in table.notes:
+        click.echo(printable(f"xlstat: {inputs}: {note}"), err=True)
+    given = {name: scenarios.columns[name] for name in scenarios.cells}
     if scheduler:
-        size = min(_SCENARIOS_PER_TASK, -(-count // _SMALLEST_SHARE))
-        tasks = [{name: values[at : at + size] for name, values in given.items()} for at in range(0, count, size)]
-        work = partial(_open_and_sweep, setup, book, data, refs)
-        outcomes = (outcome for _, outcome in run_tasks(work, tasks, len(tasks), 1, scheduler))
+        results, complete = _on_cluster(partial(_open_and_sweep, setup, book, data, refs), given, scheduler)
     else:
-        outcomes = [_sweep(here, refs, given)]
-    results: Columns = {}
-    complete = True
-    for outcome in outcomes:
-        if isinstance(outcome, InputError):
-            raise outcome
-        for name, values in outcome[0].items():
-            results.setdefault(name, []).extend(values)
-        complete &= outcome[1]
-    _write(output, [*copied, *results], zip(*copied.values(), *results.values(), strict=True))
+        results, complete = _sweep(model, refs, given)
+    date1904 = model.environment.date1904
+    copied = [
+        ResultColumn.of(name, values, scenarios.cells.get(name), date1904) for name, values in scenarios.columns.items()
+    ]
+    found = [ResultColumn.of(name, values, _located(model, name), date1904) for name, values in results.items()]
+    write_results(output, copied + found)
+    count = len(copied[0].values)
     if as_json:
-        echo_json({"output": output, "scenarios": count, "inputs": list(given), "results": results})
+        echo_json(
+            {"output": output, "scenarios": count, "inputs": list(given), "results": {c.name: c.values for c in found}}
+        )
     else:
-        click.echo(f"{output}: {count:,} scenarios of {', '.join(given)}")
+        click.echo(f"{output}: {counted(count, 'scenario')} of {', '.join(given)}")
     click.get_current_context().exit(int(not complete))

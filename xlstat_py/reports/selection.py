@@ -18,7 +18,10 @@ LARGEST_VALUE = 1e70
 _IDENTIFIER = re.compile(
     r"(row ?)?(label|id|index|names?|no\.?|nr\.?|number)|#|row|obs|case|序号|编号|学号|样本号?", re.I
 )
+_DATE_HEADER = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])|日期|^(day|month)$", re.IGNORECASE)
 _UNNAMED = re.compile(r"Column [A-Z]+|Unnamed: 0")
+_MOSTLY_BLANK = "Columns left out because most of their cells are blank: {names}. To use them, give --columns."
+_BARE_DATES = "Columns left out because their numbers look like dates: {names}. To use them, give --columns."
 _REASONS = {
     Kind.TEXT: "Columns left out because they hold text: {names}.",
     Kind.DATES: "Columns left out because they hold dates: {names}.",
@@ -47,6 +50,15 @@ def _numbers_the_rows(table: Table) -> bool:
     if _UNNAMED.fullmatch(first.name):
         return numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
     return bool(_IDENTIFIER.fullmatch(first.name)) and len(np.unique(numbers.round())) == len(numbers)
+
+
+def _holds_dates(column: Column) -> bool:
+    """Dates that have lost their format, as in 45292 or 20240101."""
+    numbers = column.numbers[np.isfinite(column.numbers)]
+    spans = ((10_000, 80_000), (19_000_101, 21_001_231))
+    return bool(_DATE_HEADER.search(column.name)) and any(
+        low <= numbers.min() and numbers.max() <= high for low, high in spans
+    )
 
 
 def _label_column(candidates: list[Column], identifier: Column | None) -> Column | None:
@@ -81,10 +93,12 @@ def select(table: Table, columns: Sequence[str] | None, y: str | None, labels: s
     label_column = None if labels is None else table.column(labels)
     identifier = table.columns[0] if _numbers_the_rows(table) else None
     sparse: list[str] = []
+    dates: list[str] = []
     if columns is None:
         chosen = [c for c in table.columns if c.kind is Kind.NUMBERS and c is not identifier and c is not label_column]
         sparse = _sparse(chosen)
-        chosen = [column for column in chosen if column.name not in sparse]
+        dates = [column.name for column in chosen if column.name not in sparse and _holds_dates(column)]
+        chosen = [column for column in chosen if column.name not in sparse + dates]
     else:
         chosen = [table.column(name) for name in columns]
     by_name = {column.name: column for column in [*chosen, *([] if y is None else [table.column(y)])]}
@@ -97,10 +111,10 @@ def select(table: Table, columns: Sequence[str] | None, y: str | None, labels: s
     if identifier and columns is None and labels is None:
         notes.append(Note("{name} numbers the rows. To analyse it, name it in --columns.", name=identifier.name))
         others = others[1:]
-    if sparse := [name for name in sparse if name not in by_name]:
-        template = "Columns left out because most of their cells are blank: {names}. To use them, give --columns."
-        notes.append(Note(template, names=listed(sparse)))
-        others = [column for column in others if column.name not in sparse]
+    for unused, template in ((sparse, _MOSTLY_BLANK), (dates, _BARE_DATES)):
+        if names := [name for name in unused if name not in by_name]:
+            notes.append(Note(template, names=listed(names)))
+            others = [column for column in others if column.name not in names]
     for kind, template in _REASONS.items():
         if names := [column.name for column in others if column.kind is kind and column is not label_column]:
             notes.append(Note(template, names=listed(names)))

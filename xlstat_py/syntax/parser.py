@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ..values.cells import LARGEST, SMALLEST, Scalar
+from ..values.coercion import LOGICALS
 from ..values.errors import ERRORS_BY_TEXT, REF
 from . import tree
 from .addresses import column_index
@@ -20,7 +21,6 @@ _STARTS_REFERENCE = {"cells", "rows", "cols", "prefix", "name", "table", "functi
 _FILE_PREFIXES = re.compile(r"^(?:_xl(?:fn|ws|pm|op|eta|udf|l)\.)+(?=[^\d.(])", re.IGNORECASE)
 _BOOK = re.compile(r"(.*)\[([^\]]*)\](.*)", re.DOTALL)
 _TABLE_ITEM = re.compile(r"\[((?:'.|[^\[\]'])*)\]|((?:'.|[^\[\]',: ])(?:'.|[^\[\]',:])*)")
-_LOGICALS = {"TRUE": True, "FALSE": False}
 
 
 def parse(text: str) -> Shape:
@@ -149,7 +149,7 @@ class _Parser:
             return self.array()
         if token.kind == "prefix":
             return self.located(_prefix(token.text), self.take())
-        if token.kind == "text" or token.text.upper() in _LOGICALS:
+        if token.kind == "text" or token.text.upper() in LOGICALS:
             return tree.Constant(self.literal(token))
         return self.located(None, token)
 
@@ -218,8 +218,8 @@ class _Parser:
             return token.text[1:-1].replace('""', '"')
         if token.kind == "error":
             return ERRORS_BY_TEXT[token.text.upper()]
-        if token.text.upper() in _LOGICALS:
-            return _LOGICALS[token.text.upper()]
+        if token.text.upper() in LOGICALS:
+            return LOGICALS[token.text.upper()]
         raise self.unexpected(token)
 
 

@@ -43,7 +43,7 @@ def _is_one_operand(tokens: list[Token], or_range: bool) -> bool:
         if not depth:
             if token.kind == ")":
                 break
-            outermost.append(token.kind)
+            outermost.append("sign" if bare_name(token.text or " ") in _AS_SIGNS and not or_range else token.kind)
         depth += (token.kind in ("function", "(", "{")) - (token.kind in (")", "}"))
     kinds = [kind for kind in outermost if kind != "prefix"]
     return bool(kinds) and set(kinds) <= _OPERANDS | {":"} and (or_range or len(kinds) == 1)
@@ -66,7 +66,7 @@ def displayed(text: str) -> str:
             closers.append(closer)
         elif token.kind == ")" and closers:
             shown = closers.pop()
-        elif token.kind == "name" and token.text.startswith("_xlop."):
+        elif token.kind == "name" and token.text.startswith("_xlop.") and shown != token.text:
             shown = f"[{shown}]"
         elif token.kind == "table":
             shown = shown.replace("[[#This Row],", "[@")

@@ -8,8 +8,12 @@ import numpy as np
 
 from .cells import ERROR_CELLS, Cells, Scalar, bits, is_blank, is_function, is_logical, is_text
 from .environment import pool
-from .errors import VALUE, ExcelError, Fail
+from .errors import ERRORS_BY_TEXT, VALUE, ExcelError, Fail
 from .number_text import number_to_text, text_to_number
+
+LOGICALS = {"TRUE": True, "FALSE": False}
+WORDS: dict[str, Scalar] = {**LOGICALS, **ERRORS_BY_TEXT}
+"""The values that are spelled as words, in capitals."""
 
 
 def _plain(value: float) -> float:
@@ -17,6 +21,14 @@ def _plain(value: float) -> float:
     if not hasattr(value, "__float__"):
         raise Fail(VALUE)
     return value
+
+
+def typed_value(text: str) -> Scalar:
+    """What Excel makes of text that is typed into a cell."""
+    if text.startswith("'") or not text:
+        return text[1:] if text else None
+    number = text_to_number(text)
+    return WORDS.get(text.upper(), text) if number is None else number
 
 
 def to_number(value: Scalar) -> float:
@@ -52,9 +64,9 @@ def to_logical(value: Scalar) -> bool:
     if isinstance(value, ExcelError):
         raise Fail(value)
     if isinstance(value, str):
-        if value.upper() not in ("TRUE", "FALSE"):
+        if value.upper() not in LOGICALS:
             raise Fail(VALUE)
-        return value.upper() == "TRUE"
+        return LOGICALS[value.upper()]
     return value is not None and bool(_plain(value))
 
 

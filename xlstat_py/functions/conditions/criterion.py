@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ...values.cells import Cells, Mask, Scalar, TextPool, bits, is_blank, is_logical, is_text, is_true
+from ...values.coercion import WORDS
 from ...values.comparison import collation_key, fold
 from ...values.environment import pool
-from ...values.errors import ERRORS_BY_TEXT
 from ...values.number_text import text_to_number
 from ...values.text_conversion import TextConversion
 from ...values.wildcards import has_wildcards, wildcard
@@ -24,7 +24,6 @@ ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_WORDS: dict[str, Scalar] = {"TRUE": True, "FALSE": False, **ERRORS_BY_TEXT}
 _KNOWN: WeakKeyDictionary[TextPool, dict[str, Criterion]] = WeakKeyDictionary()
 """The criteria read so far, for each workbook, since its region decides what a date means."""
 
@@ -60,7 +59,7 @@ class Criterion(NamedTuple):
             return cls(sign, "" if sign in ORDERINGS else None)
         if has_wildcards(text):
             return cls(sign or "=", text)
-        return cls(sign or "=", _WORDS[text.upper()] if text.upper() in _WORDS else equality_key(text))
+        return cls(sign or "=", WORDS[text.upper()] if text.upper() in WORDS else equality_key(text))
 
     @property
     def is_pattern(self) -> bool:

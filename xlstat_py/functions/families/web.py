@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from ...values.cells import Scalar
+from ...values.coercion import LOGICALS
 from ...values.errors import VALUE, Fail, Uncalculable
 from ...values.number_text import text_to_number
 from ..deferred import Deferred
@@ -15,7 +16,7 @@ from ..registry import function
 _etree = Deferred("lxml.etree")
 _urls = Deferred("urllib.parse")
 _NO_NAME: Any = object()
-_WORDS: dict[str, Scalar] = {"": VALUE, "TRUE": True, "FALSE": False}
+_WORDS: dict[str, Scalar] = {"": VALUE, **LOGICALS}
 _LONGEST_XPATH = 1024
 _MOST_XPATH_STEPS = 10**9
 

@@ -63,8 +63,8 @@ _NOTES = {
     "Numbers outside the table, in {cells}, were not read. To choose other cells, give --range.": (
         "表格之外 {cells} 中的数值未读取。可用 --range 另选区域。"
     ),
-    "Row {row} sums up the others and was left out. To keep it, give --range.": (
-        "第 {row} 行是汇总行，未计入。如需保留，请用 --range 指定区域。"
+    "Row {row} sums up or annotates the others, and was left out. To keep it, give --range.": (
+        "第 {row} 行是汇总或注释行，未计入。如需保留，请用 --range 指定区域。"
     ),
     "The text was read as {encoding}. If it looks wrong, give --encoding.": (
         "文件按 {encoding} 编码读取。如有乱码，请用 --encoding 指定。"
@@ -93,6 +93,9 @@ _NOTES = {
     ),
     "The workbook is set to precision as displayed, which rounds every step and makes checks fail.": (
         "工作簿启用了“将精度设为所显示的精度”，每一步都会被舍入，检验因此不能通过。"
+    ),
+    "Columns left out because their numbers look like dates: {names}. To use them, give --columns.": (
+        "以下各列的数值看似日期，未使用：{names}。如需使用，请在 --columns 中列出。"
     ),
     "Columns left out because they were not chosen: {names}.": "未选用的列：{names}。",
     "Rows left out of the multivariate sheets for a blank or text: {count} (row {rows}).": (

@@ -7,10 +7,11 @@ import numpy as np
 from ...syntax.addresses import Rect, cell_name
 from ...values.cells import Ints
 from ...values.errors import InputError
-from .bounds import EMPTY, FIGURE, WORDS, Bounds, find_bounds, given_bounds, looks_of
+from .bounds import Bounds, find_bounds, given_bounds
 from .columns import column_names, typed_columns
-from .table import Column, Kind, Note, Reading, Source, Table
-from .totals import data_rows, first_subtotal
+from .looks import EMPTY, FIGURE, WORDS, looks_of
+from .table import Column, Kind, Note, Reading, RowsRead, Source, Table
+from .totals import Totals
 
 
 def assemble(source: Source, reading: Reading, *, search: bool, keep_gaps: bool) -> Table:
@@ -24,17 +25,19 @@ def assemble(source: Source, reading: Reading, *, search: bool, keep_gaps: bool)
     if not keep_gaps and not (filled := looks[np.ix_(rows, bounds.cols)].any(axis=1)).all():
         notes.append(Note("Empty rows were skipped: {count}.", count=int((~filled).sum())))
         rows = rows[filled]
-    inside = np.ix_(rows, bounds.cols)
-    body = Source(source.values[inside], source.rows[rows], source.cols[bounds.cols], source.doubtful_marks)
+    body, body_looks = source.part(rows, bounds.cols), looks[np.ix_(rows, bounds.cols)]
+    if keep_gaps and body.rows[-1] - body.rows[0] >= len(rows):
+        body = body.without_gaps()
+        body_looks = looks_of(body.values)
     header = None if bounds.header is None else source.values[bounds.header, bounds.cols].tolist()
     if reading.header is None and bounds.header is None:
         notes.append(Note("The first row was read as data. If it is a header, give --header."))
     elif reading.header is None and (looks[bounds.header, bounds.cols] == FIGURE).any():
         notes.append(Note("The first row has numbers, but was read as the header. If it is data, give --no-header."))
-    columns = typed_columns(column_names(header, body.cols, notes), body, looks[inside], reading.decimal)
+    columns = typed_columns(column_names(header, body.cols, notes), body, body_looks, reading.decimal)
     table = Table(columns, body.rows, None if bounds.header is None else int(source.rows[bounds.header]), None, notes)
     if search:
-        _drop_totals(table)
+        _drop_totals(table, source.rows_read)
     for column in table.columns:
         _note_strays(table, column)
     return table
@@ -42,7 +45,9 @@ def assemble(source: Source, reading: Reading, *, search: bool, keep_gaps: bool)
 
 def _surroundings(source: Source, looks: Ints, bounds: Bounds) -> list[Note]:
     outside = looks != EMPTY
-    outside[bounds.rows.start if bounds.header is None else bounds.header : bounds.rows.stop, bounds.cols] = False
+    outside[bounds.rows.start : bounds.rows.stop, bounds.cols] = False
+    if bounds.header is not None:
+        outside[bounds.header, bounds.cols] = False
     notes = []
     for look, template in (
         (WORDS, "Text outside the table, in {cells}, was not read."),
@@ -54,18 +59,18 @@ def _surroundings(source: Source, looks: Ints, bounds: Bounds) -> list[Note]:
     return notes
 
 
-def _drop_totals(table: Table) -> None:
-    kept = data_rows(table.columns)
+def _drop_totals(table: Table, rows_read: RowsRead) -> None:
+    kept = Totals(table, rows_read).data_rows()
     for row in [*range(kept.start), *range(kept.stop, len(table.rows))]:
         if any(column.values[row] is not None for column in table.columns):
-            template = "Row {row} sums up the others and was left out. To keep it, give --range."
+            template = "Row {row} sums up or annotates the others, and was left out. To keep it, give --range."
             table.notes.append(Note(template, row=int(table.rows[row]) + 1))
     cut = slice(kept.start, kept.stop)
     table.rows = table.rows[cut]
     table.columns = [
         column._replace(values=column.values[cut], numbers=column.numbers[cut]) for column in table.columns
     ]
-    if (subtotal := first_subtotal(table.columns)) is not None:
+    if (subtotal := Totals(table, rows_read).first_subtotal()) is not None:
         raise InputError(
             f"row {table.rows[subtotal] + 1} is a subtotal amid the data; remove such rows, or give --range to use them"
         )

@@ -10,10 +10,11 @@ import numpy as np
 from ...syntax.addresses import cell_name, column_letters
 from ...values.cells import Ints, Scalar
 from ...values.errors import InputError
-from .bounds import FIGURE, MISSING, WORDS
+from .looks import FIGURE, MISSING, WORDS
 from .numerals import Spelling, decimal_evidence, plain_runs, read_number
 from .table import Column, Kind, Note, Source
 
+_HUNDREDS = re.compile(r"-?[1-9]\d\d")
 _CODE = re.compile(r"0\d+")
 
 
@@ -45,6 +46,14 @@ def _holds_numbers(looks: Ints) -> bool:
     return bool(figures and figures >= np.count_nonzero(looks == WORDS))
 
 
+def _is_doubtful(body: Source, place: tuple[int, int]) -> bool:
+    """Whether the mark in a text that reads both ways needs evidence. Beside 378, even 1.488 may be a thousand."""
+    if "," in body.values[place] or body.separator == ";":
+        return True
+    texts = [value.strip() for value in body.values[:, place[1]] if isinstance(value, str)]
+    return body.separator != "," and any(map(_HUNDREDS.fullmatch, texts))
+
+
 def _decimal_marks(body: Source, looks: Ints) -> list[str]:
     """Each column's mark: the one that its own numbers need, or else the one that the other columns need."""
     evidence = []
@@ -65,7 +74,7 @@ def _decimal_marks(body: Source, looks: Ints) -> list[str]:
                 "correct one, or choose with --decimal . or --decimal ,"
             )
         choices = set(found) - {"?"} or needed
-        if len(choices) != 1 and "?" in found and set(body.doubtful_marks) & set(body.values[found["?"]]):
+        if len(choices) != 1 and "?" in found and _is_doubtful(body, found["?"]):
             raise InputError(
                 f"the mark in {cite(found['?'])} may set off decimals or thousands; "
                 "name the decimal mark with --decimal . or --decimal ,"

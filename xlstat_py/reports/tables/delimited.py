@@ -8,36 +8,40 @@ import re
 from collections import Counter
 from itertools import dropwhile, islice
 
+import chardet
 import numpy as np
 
 from ...values.cells import MAX_TEXT_LENGTH
 from ...values.errors import InputError
-from .numerals import is_numeral
-from .table import Note, Reading, Source
+from .numerals import is_missing, is_numeral, read_number
+from .table import MOST_CELLS, Note, Reading, Source
 
 # The comma is last, and so loses a tie, because it may be a decimal mark.
 _DELIMITERS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=(.)"?[^\S\r\n]*(?=[\r\n])', re.IGNORECASE)
-_DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?")
+_TWO_NUMBERS = re.compile(r"[-+]?\d[\d.]*,(?!0\d)\d[\d.]*")
 _SAMPLE_ROWS = 200
-MOST_CELLS = 50_000_000
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, list[Note]]:
-    if encoding:
-        try:
-            return data.decode(encoding).removeprefix("\ufeff"), []
-        except (LookupError, UnicodeError) as error:
-            raise InputError(f"it cannot be read with --encoding {encoding}: {error}") from None
-    from charset_normalizer import from_bytes
+# These are what Chinese and Western Excel write. A short table has too little text to choose among more.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 
-    # These are what Chinese and Western Excel write. A short table has too little text to choose among more.
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"])
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None:
+
+def _decode(data: bytes, given: str | None) -> tuple[str, list[Note]]:
+    encoding = (
+        given
+        or chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False, no_match_encoding="gb18030"
+        )["encoding"]
+    )
+    if encoding is None:
         raise InputError("this is neither a workbook nor text in a usual encoding; if it is text, give --encoding")
-    guess = Note("The text was read as {encoding}. If it looks wrong, give --encoding.", encoding=match.encoding)
-    return str(match), [] if match.encoding.startswith(("utf", "ascii")) else [guess]
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"it cannot be read as {encoding}: {error}; name its encoding with --encoding") from None
+    guess = Note("The text was read as {encoding}. If it looks wrong, give --encoding.", encoding=encoding)
+    return text, [] if given or encoding.startswith(("ascii", "utf")) else [guess]
 
 
 def _regularity(text: str, delimiter: str) -> int:
@@ -52,13 +56,23 @@ def _regularity(text: str, delimiter: str) -> int:
 def _delimiter(text: str, decimal: str | None) -> str:
     sample = text[: 1 << 20]
     delimiter = max(_DELIMITERS, key=lambda delimiter: _regularity(sample, delimiter))
-    first, *others = sample.strip().splitlines()[:_SAMPLE_ROWS]
-    if delimiter == "," and "," not in first and all(map(_DECIMAL_COMMA.fullmatch, others)) and decimal != ".":
-        if decimal is None:
-            example = next(line for line in others if "," in line)
-            raise InputError(f"{example!r} may be one number or two; give --decimal , for one or --decimal . for two")
-        return ";"
-    return delimiter
+    return ";" if delimiter == "," and decimal != "." and _is_one_column(sample, decimal) else delimiter
+
+
+def _is_one_column(sample: str, decimal: str | None) -> bool:
+    """A single column of numbers with decimal commas has no separator to show its kind."""
+    first, *others = islice(filter(str.strip, sample.splitlines()), _SAMPLE_ROWS)
+    numbers = [line for line in others if not is_missing(line)]
+    example = next((line for line in numbers if "," in line), None)
+    if (
+        ("," in first and not (decimal and is_numeral(first)))
+        or example is None
+        or any(read_number(line, ",") is None for line in numbers)
+    ):
+        return False
+    if decimal or not all(map(_TWO_NUMBERS.fullmatch, numbers)):
+        return True
+    raise InputError(f"{example!r} may be one number or two; give --decimal , for one or --decimal . for two")
 
 
 def read_delimited(data: bytes, reading: Reading) -> tuple[Source, list[Note]]:
@@ -87,7 +101,7 @@ def read_delimited(data: bytes, reading: Reading) -> tuple[Source, list[Note]]:
         values[at, : len(row)] = row
     if '"' in text:
         _refuse_open_quotes(rows, delimiter)
-    return Source.of(values, ",." if delimiter == ";" else ","), notes
+    return Source.of(values, delimiter), notes
 
 
 def _align(rows: list[list[str]], text: str) -> None:
@@ -97,8 +111,14 @@ def _align(rows: list[list[str]], text: str) -> None:
     if len(rows[0]) == usual - 1 > 0 and rows[1][-1:] != [""] and re.match(r'".*"\r?\n"', text):
         rows[0].insert(0, "")
     below_header = dropwhile(lambda numbered: len(numbered[1]) != usual, enumerate(rows, 1))
+    ends_in_numbers = all(is_numeral(row[-1]) for row in rows[-_SAMPLE_ROWS:][1:] if len(row) == usual)
+
+    def is_remark(row: list[str]) -> bool:
+        """Words after the last number have shifted nothing."""
+        return ends_in_numbers and not any(map(is_numeral, row[usual:]))
+
     for number, row in below_header:
-        if any(row[usual:]) and any(map(is_numeral, row)):
+        if any(row[usual:]) and any(map(is_numeral, row)) and not is_remark(row):
             raise InputError(
                 f"row {number} has {len(row)} fields where most have {usual}; "
                 "put quotation marks around a value that holds the separator, or give --range"

@@ -8,16 +8,24 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 _SPACES = " \u00a0\u202f\u2009\u3000\t"
-_CURRENCIES = "$€£¥￥"
+_INVISIBLE = "\u200b\u200e\u200f\u202a\u202c\u202d\ufeff"
+_CURRENCIES = "$€£¥￥₹₽₺₩元"
+_CURRENCY_CODES = "EUR|USD|GBP|CHF|CNY|RMB|JPY|SEK|NOK|DKK|PLN|CZK|HUF|zł|Kč|Ft|kr\\.?"
+_CURRENCY_WORD = re.compile(
+    rf"(?:R|US|HK)\$|(?<![^\s(-])(?:{_CURRENCY_CODES})(?=\s)|(?<=\s)(?:{_CURRENCY_CODES})(?![^\s)])"
+)
+# The Accounting and Comma formats show 0 so, and Excel saves a CSV as it is shown.
+_ACCOUNTING_ZERO = re.compile(rf" *(?:[{_CURRENCIES}] *- *|- *[{_CURRENCIES}] *|- {{3,4}})")
 _APOSTROPHES = "'’"
-_LOOKALIKES = dict(zip("−－＋％．，０１２３４５６７８９", "--+%.,0123456789", strict=True))
-_TO_ASCII = str.maketrans(_LOOKALIKES | dict.fromkeys(_SPACES, " ") | dict.fromkeys(_CURRENCIES, ""))
+_LOOKALIKES = dict(zip("−－–‐‑＋％．，０１２３４５６７８９", "-----+%.,0123456789", strict=True))
+_TO_ASCII = str.maketrans(_LOOKALIKES | dict.fromkeys(_SPACES, " ") | dict.fromkeys(_CURRENCIES + _INVISIBLE, ""))
 _OTHER_MARK = {".": ",", ",": "."}
 _PLAIN = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]+)?")
 _PLAIN_LINES = re.compile(rf"(?:{_PLAIN.pattern}\n)*+")
 _RUN = 1024
 _MISSING = {"na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "null", "none", "nil", "missing", "\\n", "#nv"}
-_MISSING |= {"k.a.", "n.d.", "-", "--", "–", "—", "——", ".", "..", "...", "…", "?", "/", "无", "缺失", "空"}
+_MISSING |= {"#n/d", "#n/b", "#i/t", "#н/д", ":"}
+_MISSING |= {"k.a.", "k. a.", "n.d.", "-", "--", "–", "—", "——", ".", "..", "...", "…", "?", "/", "无", "缺失", "空"}
 
 
 def _grammar(decimal: str) -> re.Pattern[str]:
@@ -25,7 +33,7 @@ def _grammar(decimal: str) -> re.Pattern[str]:
     # Groups of two come before the last group in Indian numbers.
     whole = rf"(?:[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+{group}\d{{3}}|\d+)"
     digits = rf"(?P<digits>{whole}(?:{mark}\d*)?|{mark}\d+)(?:[eE](?P<power>[+-]?\d{{1,3}}))?"
-    closing = r"(?(open)\)|(?(sign)|(?P<minus>-)?))"
+    closing = r"(?(open)\)(?(percent)|(?P<percent_outside>%)?)|(?(sign)|(?P<minus>-)?))"
     return re.compile(rf"'?(?:(?P<open>\()|(?P<sign>[+-]))? ?{digits} ?(?P<percent>%)?{closing}", re.ASCII)
 
 
@@ -42,7 +50,13 @@ class Spelling(NamedTuple):
     @classmethod
     def of(cls, texts: list[str], decimal: str) -> Spelling:
         joined = "\n".join([*texts, ""])
-        swaps = _LOOKALIKES | dict.fromkeys(_SPACES + _CURRENCIES + _APOSTROPHES + _OTHER_MARK[decimal], "")
+        words = (
+            sorted(set(_CURRENCY_WORD.findall(joined)), key=lambda word: (-len(word), word))
+            if not _PLAIN_LINES.fullmatch(joined)
+            else []
+        )
+        dropped = [*words, *_SPACES, *_INVISIBLE, *_CURRENCIES, *_APOSTROPHES, _OTHER_MARK[decimal]]
+        swaps = dict.fromkeys(dropped, "") | _LOOKALIKES
         return cls(decimal, {old: new for old, new in swaps.items() if old in joined}, "-\n" in joined)
 
 
@@ -53,12 +67,15 @@ def is_missing(text: str) -> bool:
 def read_number(text: str, decimal: str) -> float | None:
     if decimal == "." and _PLAIN.fullmatch(text):
         return float(text)
-    match = _GRAMMARS[decimal].fullmatch(text.translate(_TO_ASCII).strip())
+    grammar = _GRAMMARS[decimal]
+    match = grammar.fullmatch(text.translate(_TO_ASCII).strip())
+    if not match and _CURRENCY_WORD.search(text):
+        match = grammar.fullmatch(_CURRENCY_WORD.sub("", text).translate(_TO_ASCII).strip())
     if not match:
-        return None
+        return 0.0 if _ACCOUNTING_ZERO.fullmatch(text) else None
     digits = re.sub(rf"[^\d{decimal}]", "", match["digits"]).replace(",", ".")
     # Moving the exponent keeps 7.1% exactly what 0.071 is.
-    number = float(f"{digits}e{int(match['power'] or 0) - 2 * bool(match['percent'])}")
+    number = float(f"{digits}e{int(match['power'] or 0) - 2 * bool(match['percent'] or match['percent_outside'])}")
     if math.isinf(number):
         return None
     return -number if match["open"] or match["minus"] or match["sign"] == "-" else number

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 import numpy as np
 
@@ -15,13 +16,21 @@ from ...values.number_formats import date_kind
 from ...workbook import Workbook
 from .assembly import assemble
 from .bounds import LONGEST_GAP
-from .delimited import MOST_CELLS
-from .table import Kind, Note, Reading, Source, Table, listed
+from .table import MOST_CELLS, Kind, Note, Reading, Source, Table, listed
 
 _WHOLE_SHEET = Rect(0, 0, MAX_ROWS, MAX_COLS)
 
 
-def _source(sheet: Sheet, rect: Rect) -> Source:
+def _rows_read(book: Workbook, sheet: Sheet, row: int, col: int) -> range:
+    block = book.model.block_at(sheet, row, col)
+    if block is None or block.rect.shape[0] > 1:
+        return range(0)
+    inputs = book.calculator.evaluator.inputs(block, Rect.cell(row, col))
+    spans = [range(rect.top, rect.bottom) for _, own, rect in inputs if own is sheet and rect.left <= col < rect.right]
+    return max(spans, key=len, default=range(0))
+
+
+def _source(book: Workbook, sheet: Sheet, rect: Rect) -> Source:
     rows, cols = sheet.store.positions(np.flatnonzero(~is_blank(sheet.store.values)))
     inside = (rows >= rect.top) & (rows < rect.bottom) & (cols >= rect.left) & (cols < rect.right)
     # Keeping only the start of each gap makes a stray cell in a far corner cheap.
@@ -32,7 +41,7 @@ def _source(sheet: Sheet, rect: Rect) -> Source:
         raise InputError(f"sheet {sheet.name!r} spans more than {MOST_CELLS:,} cells; give --range")
     values = np.empty(len(rows) * len(cols), object)
     values[:] = sheet.pool.unbox_all(sheet.take(rows[:, None], cols))
-    return Source(values.reshape(len(rows), len(cols)), rows, cols)
+    return Source(values.reshape(len(rows), len(cols)), rows, cols, rows_read=partial(_rows_read, book, sheet))
 
 
 def _fullest_sheet(book: Workbook) -> tuple[Sheet, list[Note]]:
@@ -82,10 +91,8 @@ def read_sheet(book: Workbook, reading: Reading) -> Table:
     with book.working(reading.range or ""):
         sheet, rect, header, notes = _place(book, reading.range)
         reading = reading._replace(header=header if reading.header is None else reading.header)
-        table = assemble(_source(sheet, rect), reading, search=rect.bottom == MAX_ROWS, keep_gaps=True)
-    if table.rows[-1] - table.rows[0] >= len(table.rows):
-        raise InputError(f"{reading.range} has more than {LONGEST_GAP} empty rows together; give a range without them")
-    table.sheet, table.notes = sheet.name, notes + table.notes
+        table = assemble(_source(book, sheet, rect), reading, search=rect.bottom == MAX_ROWS, keep_gaps=True)
+    table.sheet, table.notes, table.date1904 = sheet.name, notes + table.notes, book.environment.date1904
     for at, column in enumerate(table.columns):
         if column.kind is Kind.NUMBERS:
             first = table.rows[np.isfinite(column.numbers).argmax()]

@@ -15,9 +15,9 @@ from ...syntax.addresses import Rect
 from ...values.errors import InputError
 from ...workbook import Workbook, load
 from .assembly import assemble
-from .bounds import looks_of
 from .columns import column_names, typed_columns
 from .delimited import read_delimited
+from .looks import looks_of
 from .sheets import read_sheet
 from .table import Kind, Note, Reading, Source, Table
 

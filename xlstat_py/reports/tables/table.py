@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -14,6 +14,10 @@ from ...syntax.addresses import Rect, column_letters, quote_sheet
 from ...values.cells import Cells, Ints, Scalar
 from ...values.errors import InputError
 from .numerals import Spelling
+
+MOST_CELLS = 50_000_000
+RowsRead = Callable[[int, int], range]
+"""The rows of its own column that a cell's formula reads, if the cells above and below have no copy of it."""
 
 
 class Reading(NamedTuple):
@@ -69,6 +73,7 @@ class Table:
     header_row: int | None
     sheet: str | None = None
     notes: list[Note] = field(default_factory=list)
+    date1904: bool = False
 
     @property
     def range(self) -> str:
@@ -104,14 +109,27 @@ class Source:
     """A 2-D array of Python's values."""
     rows: Ints
     cols: Ints
-    doubtful_marks: str = ","
-    """Which of 1,234 and 1.234 need other evidence. Otherwise the point is the decimal mark."""
+    separator: str = ""
+    """Between the fields of a text file. It hints at the decimal mark."""
+    rows_read: RowsRead = lambda row, col: range(0)
 
     @classmethod
-    def of(cls, values: np.ndarray, doubtful_marks: str = ",") -> Source:
-        return cls(values, np.arange(values.shape[0]), np.arange(values.shape[1]), doubtful_marks)
+    def of(cls, values: np.ndarray, separator: str = "") -> Source:
+        return cls(values, np.arange(values.shape[0]), np.arange(values.shape[1]), separator)
 
     def within(self, rect: Rect) -> Source:
         rows = slice(*self.rows.searchsorted([rect.top, rect.bottom]))
         cols = slice(*self.cols.searchsorted([rect.left, rect.right]))
-        return Source(self.values[rows, cols], self.rows[rows], self.cols[cols], self.doubtful_marks)
+        return self.part(rows, cols)
+
+    def part(self, rows: Any, cols: Any) -> Source:
+        return replace(self, values=self.values[rows][:, cols], rows=self.rows[rows], cols=self.cols[cols])
+
+    def without_gaps(self) -> Source:
+        """With the empty rows that were cut out."""
+        rows = np.arange(self.rows[0], self.rows[-1] + 1)
+        if len(rows) * len(self.cols) > MOST_CELLS:
+            raise InputError(f"the table spans more than {MOST_CELLS:,} cells; give --range")
+        values = np.full((len(rows), len(self.cols)), None, object)
+        values[self.rows - rows[0]] = self.values
+        return replace(self, values=values, rows=rows)

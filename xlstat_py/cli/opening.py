@@ -1,0 +1,80 @@
+"""Open a workbook as the options say: with cells set, a fixed clock, and the user's functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..files import naming
+from ..values.errors import InputError
+
+if TYPE_CHECKING:
+    from ..workbook import Workbook
+
+
+def split_assignment(text: str) -> tuple[str, str]:
+    """A quoted sheet name may itself hold an `=`."""
+    start = text.find("'!") if text.startswith("'") else 0
+    at = text.find("=", max(start, 0))
+    if at < 1:
+        raise InputError(f"{text!r} should look like Inputs!B2=0.05")
+    return text[:at], text[at + 1 :]
+
+
+class Setup(NamedTuple):
+    """How to open a workbook. It holds no open file, so that it can be sent to another machine."""
+
+    settings: tuple[tuple[str, str], ...] = ()
+    now: datetime | None = None
+    seed: int | None = None
+    functions: tuple[str, bytes] | None = None
+    day_first: bool | None = None
+
+    @classmethod
+    def of(
+        cls,
+        settings: tuple[str, ...] = (),
+        now: datetime | None = None,
+        seed: int | None = None,
+        functions: str | None = None,
+        day_first: bool | None = None,
+    ) -> Setup:
+        with naming(functions):
+            script = (functions, Path(functions).read_bytes()) if functions else None
+        return cls(tuple(map(split_assignment, settings)), now, seed, script, day_first)
+
+    def open(self, name: str, data: bytes | None = None) -> Workbook:
+        from ..workbook import load
+
+        return self.prepare(
+            load(name if data is None else data, now=self.now, seed=self.seed, day_first=self.day_first, name=name)
+        )
+
+    def prepare(self, book: Workbook) -> Workbook:
+        from ..values.coercion import typed_value
+
+        for function in _defined_in(*self.functions) if self.functions else ():
+            book.function(function)
+        for ref, text in self.settings:
+            with book.working(ref):
+                value = typed_value(text)
+            book.set(ref, value, formulas=not text.startswith("'"))
+        return book
+
+
+def _defined_in(path: str, source: bytes) -> list[Callable[..., Any]]:
+    import inspect
+
+    module: dict[str, Any] = {"__name__": __name__ + ".user", "__file__": path}
+    try:
+        exec(compile(source, path, "exec", dont_inherit=True), module)
+    except Exception as error:
+        raise InputError(f"{path}: {type(error).__name__}: {error}") from None
+    public = [value for name, value in module.items() if not name.startswith("_") and callable(value)]
+    return [
+        value
+        for value in public
+        if inspect.isfunction(inspect.unwrap(value)) and value.__module__ == module["__name__"]
+    ]
