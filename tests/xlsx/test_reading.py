@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 
 import xlstat_py as xl
-from tests.packages import MAIN, OFFICE, package, read_back, rows, unzipped, worksheet, zipped
+from tests.packages import MAIN, OFFICE, package, read_back, relationships, rows, unzipped, worksheet, zipped
 from tests.support import DIV0
 from xlstat_py.xlsx import package as container
 
@@ -46,6 +46,36 @@ def test_escaped_code_units_are_decoded_once_and_written_back():
     book = xl.load(package(rows(A1="a_x000D_b_x005F_x000D_", B1=(0, "A1&_xlfn.UNICHAR(1)"), C1=(0, "LEN(A1)"))))
     assert book["A1:C1"] == [["a\rb_x000D_", "a\rb_x000D_\x01", 10]]
     assert xl.check(book.to_bytes()).matched == 2
+    assert xl.load(package(rows(A1=(0, '"_x636E_"'))))["A1"] == "据"
+
+
+def test_iso_dates():
+    texts = ["2024-01-01", "2024-01-01T06:00:00Z", "2024-01-01T12:00:00.000", "18:00:00"]
+    cells = "".join(f'<c t="d"><v>{text}</v></c>' for text in texts)
+    assert xl.load(package(f"<row>{cells}</row>"))["A1:D1"] == [[45292, 45292.25, 45292.5, 0.75]]
+
+
+def test_parts_that_are_mentioned_but_missing():
+    """R's openxlsx declares a drawing for each sheet, and writes none."""
+    parts = unzipped(
+        package(rows(A1="x", B1="y", A2=1, B2=2, A3=2, B3=5, A4=4, B4=6), related=[("sharedStrings", "s.xml", "")])
+    )
+    del parts["xl/s.xml"]
+    drawing = '<Override PartName="/xl/drawings/drawing1.xml" ContentType="application/xml"/></Types>'
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].decode().replace("</Types>", drawing)
+    parts["xl/worksheets/_rels/sheet1.xml.rels"] = relationships(("drawing", "../drawings/drawing2.xml"))
+    saved = unzipped(xl.report(zipped(parts), only="correlation").data)
+    declared = re.findall(rb'PartName="([^"]*)"', saved["[Content_Types].xml"])
+    assert len(declared) == len(set(declared))
+    assert [name for name in saved if re.fullmatch(r"xl/drawings/\w+\.xml", name)] == ["xl/drawings/drawing3.xml"]
+    assert saved["xl/_rels/workbook.xml.rels"].count(b"/sharedStrings") == 1 and b"<si>" in saved["xl/s.xml"]
+
+
+def test_a_template_keeps_its_suffix(tmp_path):
+    template = openpyxl.Workbook()
+    template.template = True
+    with pytest.raises(xl.InputError, match=r"an \.xltx file"):
+        xl.load(template).save(tmp_path / "book.xlsx")
 
 
 def test_a_lone_cell_in_the_last_corner_takes_little_memory():
@@ -81,6 +111,7 @@ def test_workbooks_from_libraries():
         ('<row r="1"><c r="B1"><v>1,5</v></c></row>', "cell B1: '1,5' is not a number"),
         ('<row r="1"><c r="A1" t="s"><v>3</v></c></row>', "cell A1: its text is missing"),
         ('<row r="1"><c r="A1" t="str"><v>a &nbsp; b</v></c></row>', "cell A1: .* not well-formed"),
+        ('<row r="1"><c r="A1"><f>1</f></c><c r="B1"><f>A1&2</f></c></row>', "cell B1: its formula is not well-formed"),
         ('<row r="1"><c r="XFE1"><v>1</v></c></row>', "not a cell address"),
         ('<row r="1"><c r="A1"><f t="array" ref="A1:XFD1048576">1</f></c></row>', "more than"),
     ],

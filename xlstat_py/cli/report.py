@@ -37,7 +37,8 @@ def command(data: str, output: str | None, as_json: bool, **options: Any) -> Non
 
     if output is None:
         path = Path(data)
-        output = str(path.parent / f"{path.stem}-report{'.xlsm' if path.suffix.lower() == '.xlsm' else '.xlsx'}")
+        suffix = path.suffix.lower() if path.suffix.lower() in (".xlsm", ".xltx", ".xltm") else ".xlsx"
+        output = str(path.parent / f"{path.stem}-report{suffix}")
     result = report(data, output, **options)
     click.echo(json.dumps(result.to_dict()) if as_json else "\n".join(map(printable, str(result).split("\n"))))
     click.get_current_context().exit(int(not result.ok))

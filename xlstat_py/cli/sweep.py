@@ -15,9 +15,9 @@ from ..audit.showing import counted, printable
 from ..files import naming
 from ..model.grids import Area
 from ..parallel import run_tasks
-from ..reports.scenario_inputs import ScenarioInputs
-from ..reports.scenario_results import ResultColumn, check_results_name, write_results
 from ..reports.tables import Reading, read_table
+from ..scenario_tables.inputs import ScenarioInputs
+from ..scenario_tables.results import ResultColumn, check_results_name, write_results
 from ..values.errors import InputError
 from ..workbook import Workbook
 from .opening import Setup

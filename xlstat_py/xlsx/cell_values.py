@@ -9,7 +9,6 @@ from datetime import datetime, time
 import numpy as np
 import orjson
 
-from ..syntax.addresses import cell_name
 from ..values.cells import Cells, Ints, Scalar, logical_cells, tidy_cells
 from ..values.environment import Environment
 from ..values.errors import ERRORS_BY_TEXT, ExcelError, InputError
@@ -42,8 +41,7 @@ class Values:
         self._texts = [data[start:end] for start, end in spans]
 
     def _refusal(self, index: int, cause: str) -> InputError:
-        cell = self.cells[index]
-        return InputError(f"cell {cell_name(self._layout.rows[cell], self._layout.cols[cell])}: {cause}")
+        return InputError(f"cell {self._layout.name(self.cells[index])}: {cause}")
 
     def _numbers(self, texts: bytes, chosen: Ints) -> Cells:
         """Each text ends in `<`. Nearly all numbers are spelled as in JSON, which has the fastest reader."""

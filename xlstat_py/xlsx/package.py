@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import io
 import posixpath
+import re
 import struct
 import zipfile
 from collections.abc import Iterable, Mapping
@@ -108,6 +109,10 @@ class Package:
                 kind = link.get("Type", "").rpartition("/")[2]
                 found.append(Relationship(link.get("Id", ""), kind, posixpath.normpath(target).lstrip("/")))
         return found
+
+    def owners(self) -> list[str]:
+        """The parts that have relationships."""
+        return [re.sub(r"_rels/([^/]*)\.rels$", r"\1", name) for name in self._members if name.endswith(".rels")]
 
     def related(self, part: str, kind: str) -> list[str]:
         return [link.part for link in self.relationships(part) if link.kind == kind and link.part in self]

@@ -17,12 +17,19 @@ from ..values.regions import Region
 from .links import read_link
 from .package import Package, relationship_id
 from .pivots import read_pivots
+from .revision import CONTENT_TYPES
 from .sheet_reader import SheetReader, SheetSource, filtered_ranges
 from .strings import decode_units, shared_strings
 from .styles import Styles
 from .trees import Element, is_on
 
 MAX_ITERATIONS = 32767
+_SUFFIXES = {
+    ".xlsm": b"sheet.macroEnabled.main",
+    ".xltm": b"template.macroEnabled.main",
+    ".xlam": b"addin.macroEnabled.main",
+    ".xltx": b"spreadsheetml.template.main",
+}
 
 
 class Source:
@@ -36,9 +43,9 @@ class Source:
 
     def check_suffix(self, suffix: str) -> None:
         """Excel refuses to open a file whose name does not say what is in it."""
-        types = self.package.read("[Content_Types].xml") if "[Content_Types].xml" in self.package else b""
-        own = ".xlsm" if b"sheet.macroEnabled.main" in types else ".xlsx"
-        if suffix.lower() in {".xlsx", ".xlsm", ".xls", ".xlsb", ".csv", ".ods"} - {own}:
+        types = self.package.read(CONTENT_TYPES) if CONTENT_TYPES in self.package else b""
+        own = next((own for own, mark in _SUFFIXES.items() if mark in types), ".xlsx")
+        if suffix.lower() in {*_SUFFIXES, ".xlsx", ".xls", ".xlsb", ".csv", ".ods"} - {own}:
             raise InputError(f"the workbook is an {own} file, and would not open under this name")
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..syntax.addresses import MAX_COLS, MAX_ROWS
+from ..syntax.addresses import MAX_COLS, MAX_ROWS, cell_name
 from ..syntax.digits import leading_columns, leading_integers, starts_with, word, words_at, words_of
 from ..values.cells import Ints
 from ..values.distinct import run_lengths
@@ -50,6 +50,9 @@ class Layout(NamedTuple):
     value_starts: Ints
     ends: Ints
     """For a cell that closes itself, the same as `contents`."""
+
+    def name(self, cell: int) -> str:
+        return cell_name(self.rows[cell], self.cols[cell])
 
 
 class Scan(NamedTuple):

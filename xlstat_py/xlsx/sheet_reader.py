@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..syntax.addresses import MAX_ROWS, Rect, parse_cell
 from ..syntax.copies import END, FormulaIndex, Skeletons
 from ..syntax.shape import Params, Shape
 from ..values.cells import PENDING_CELL, Cells, Ints
+from ..values.errors import InputError
 from .cell_values import Values
 from .package import Package
 from .rich_errors import RichErrors
@@ -22,6 +24,7 @@ from .spans import gather
 from .strings import decode_units, unescape_xml
 from .trees import Element, is_on
 
+_UNIT = re.compile(rb"_x[0-9A-Fa-f]{4}_")
 _ORPHAN = Shape("", None, [], "it copies a shared formula that is not in the file")
 
 
@@ -58,15 +61,28 @@ class _Digest(NamedTuple):
     ranged: dict[int, dict[str, str]]
 
 
+def _formula_texts(spelled: bytes) -> bytes:
+    """From formulas that each end in `<` to plain text in which each ends in END."""
+    spelled.decode()  # Bytes that are not UTF-8 would be taken for the marks between formulas.
+    texts = unescape_xml(spelled.replace(b"<", END))
+    if not _UNIT.search(texts):
+        return texts
+    return END.join(decode_units(text.decode()).encode("utf-8", "surrogatepass") for text in texts.split(END))
+
+
 def _digest(xml: SheetXml, offset: int, scan: Scan) -> _Digest:
     piece, texts = piece_of(scan), b""
     if piece.written.any():
         starts, ends = scan.formula_starts[piece.written], scan.formula_ends[piece.written] + 1
-        texts = gather(np.frombuffer(xml.data, np.uint8)[offset : offset + ends[-1]], starts, ends)
-        texts.decode()  # Bytes that are not UTF-8 would be taken for the marks between formulas.
-        texts = unescape_xml(texts.replace(b"<", END))
-        if b"_x0" in texts:
-            texts = END.join(decode_units(t.decode()).encode("utf-8", "surrogatepass") for t in texts.split(END))
+        try:
+            texts = _formula_texts(gather(np.frombuffer(xml.data, np.uint8)[offset : offset + ends[-1]], starts, ends))
+        except ValueError:
+            for cell, start, end in zip(scan.formulas[piece.written], starts + offset, ends + offset, strict=True):
+                try:
+                    _formula_texts(xml.data[start:end])
+                except ValueError:
+                    raise InputError(f"cell {scan.layout.name(cell)}: its formula is not well-formed XML") from None
+            raise
     ranged = {}
     for index, found in scan.ranged.items():
         cell = scan.formulas[index]

@@ -17,7 +17,10 @@ def sole_part(revision: Revision, workbook_part: str, kind: str, root_name: str)
     namespace = etree.QName(revision.tree(workbook_part)).namespace
     root = etree.Element(f"{{{namespace}}}{root_name}", nsmap={None: namespace})
     # Some readers look for the usual name and ignore the relationship.
-    usual = posixpath.join(posixpath.dirname(workbook_part), f"{kind}.xml")
-    pattern = usual.replace(".xml", "{}.xml") if usual in revision.package else usual
-    revision.add(workbook_part, kind, pattern, SPREADSHEET_TYPE.format(kind), root)
+    usual, content_type = posixpath.join(posixpath.dirname(workbook_part), f"{kind}.xml"), SPREADSHEET_TYPE.format(kind)
+    missing = [link.part for link in revision.package.relationships(workbook_part) if link.kind == kind]
+    if missing or usual not in revision.package:
+        revision.add_named(workbook_part, kind, missing[0] if missing else usual, content_type, root)
+    else:
+        revision.add(workbook_part, kind, usual.replace(".xml", "{}.xml"), content_type, root)
     return root

@@ -11,6 +11,9 @@ from typing import Any, NamedTuple
 from ..conversion import as_moment, to_scalar
 from ..files import replacing
 from ..model.grids import Area
+from ..reports.labels import FONTS
+from ..reports.layout import theme
+from ..reports.layout.pages import COLUMN_WIDTH, text_width
 from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect
 from ..values.errors import InputError
 from ..values.number_formats import date_kind
@@ -18,9 +21,6 @@ from ..xlsx.additions.adding import Addition
 from ..xlsx.additions.cell_styles import Style
 from ..xlsx.additions.worksheets import Constants, NewSheet
 from ..xlsx.blank import blank_package
-from .labels import FONTS
-from .layout import theme
-from .layout.pages import COLUMN_WIDTH, text_width
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 

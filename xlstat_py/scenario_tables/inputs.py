@@ -10,11 +10,11 @@ import numpy as np
 from ..conversion import as_moment
 from ..locating import locate_cell
 from ..model.grids import Area
+from ..reports.tables import Column, Kind, Note, Table
 from ..values.cells import Scalar
 from ..values.coercion import typed_value
 from ..values.errors import InputError
 from ..workbook import Workbook
-from .tables import Column, Kind, Note, Table
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T(?=\d)|(?= |$))")

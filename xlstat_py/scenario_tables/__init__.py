@@ -1,0 +1,1 @@
+"""The tables that `xlstat sweep` reads and writes."""
