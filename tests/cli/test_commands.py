@@ -146,6 +146,29 @@ def test_sweep_never_guesses_at_its_inputs(folder, table, status, message):
     assert (result.exit_code, message in result.stderr, (folder / "out.csv").exists()) == (status, True, not status)
 
 
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["recalc", LOAN, "-o", "out.xlsx", "--set", "Rate=3,5%"], "'3,5%' is no number"),
+        (["recalc", LOAN, "-o", "out.xlsx", "--set", "Rate=31.01.2027"], "write 1234.5 or 2027-01-31"),
+        (["recalc", LOAN, "-o", "out.json"], "would not open"),
+        (["check", LOAN, "--report", "out.csv"], "is an .xlsx file"),
+        (["sweep", LOAN, "--inputs", LOAN.with_name("rates.csv"), "--outputs", "", "-o", "out.csv"], "--outputs needs"),
+    ],
+)
+def test_a_slip_is_named_and_nothing_is_written(folder, args, message):
+    result = run(*args)
+    assert (result.exit_code, message in result.stderr, list(folder.glob("out.*"))) == (2, True, [])
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_under_standard_output():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "xlstat_py", "functions"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, cwd=ROOT)
+    assert (result.returncode, result.stderr) == (2, "xlstat: the output: no space left on device\n")
+
+
 def test_solve_and_explain():
     assert json.loads(run("solve", "good.xlsx", "B1=9", "--by", "A1", "--json").stdout)["value"] == 4.5
     assert run("solve", LOAN, "Months=500", "--by", "Extra", "--between", 0, 100).exit_code == 1

@@ -158,6 +158,7 @@ def test_what_is_ambiguous_names_the_option_that_settles_it(text, message, optio
     ("data", "options", "message"),
     [
         (b"", {}, "empty"),
+        (b"<html><table><tr><td>1</td></tr></table></html>", {}, "web page"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "neither a workbook nor"),
         (b'a,b,c\n"x,1,2\ny,3,4\n', {}, "row 2 has a quotation mark"),
         (CLEAN.encode(), {"encoding": "klingon"}, "as klingon.* --encoding"),
@@ -166,7 +167,7 @@ def test_what_is_ambiguous_names_the_option_that_settles_it(text, message, optio
         (workbook(ROWS), {"range": "Sheat1"}, "did you mean 'Sheet1'"),
         ([[1, 2], [3]], {}, "equal length"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_input_is_refused(data, options, message):
     with pytest.raises(xl.InputError, match=message):

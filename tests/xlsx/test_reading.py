@@ -13,6 +13,7 @@ import xlstat_py as xl
 from tests.packages import MAIN, OFFICE, package, read_back, relationships, rows, unzipped, worksheet, zipped
 from tests.support import DIV0
 from xlstat_py.xlsx import package as container
+from xlstat_py.xlsx import strings
 
 
 def test_strict_ooxml_and_unusual_part_names():
@@ -47,6 +48,15 @@ def test_escaped_code_units_are_decoded_once_and_written_back():
     assert book["A1:C1"] == [["a\rb_x000D_", "a\rb_x000D_\x01", 10]]
     assert xl.check(book.to_bytes()).matched == 2
     assert xl.load(package(rows(A1=(0, '"_x636E_"'))))["A1"] == "据"
+
+
+@pytest.mark.parametrize("whole_tree_bytes", [0, 1 << 20])
+def test_shared_strings_as_a_tree_or_a_stream(whole_tree_bytes, monkeypatch):
+    monkeypatch.setattr(strings, "_WHOLE_TREE_BYTES", whole_tree_bytes)
+    items = "<si><t>a_x0009_</t></si><si><t/></si><si><r><t>b</t></r><r><t>c</t></r><rPh><t>no</t></rPh></si>"
+    cells = "".join(f'<c t="s"><v>{index}</v></c>' for index in range(3))
+    data = package(f"<row>{cells}</row>", related=[("sharedStrings", "s.xml", f'<sst xmlns="{MAIN}">{items}</sst>')])
+    assert xl.load(data)["A1:C1"] == [["a\t", "", "bc"]]
 
 
 def test_iso_dates():

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ..engine.bindings import TooDeep
 from ..engine.calculator import Calculator
 from ..engine.compiler import Compiler
 from ..engine.problems import Cell, extent
+from ..engine.recursion import TooDeep
 from ..functions.frame import Frame
 from ..model.blocks import Mode
 from ..model.grids import Area

@@ -38,6 +38,11 @@ class _Commands(click.Group):
         except MemoryError:
             click.echo("xlstat: there is not enough memory for this workbook", err=True)
             ctx.exit(2)
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except OSError as error:
+            click.echo(f"xlstat: {error.filename or 'the output'}: {(error.strerror or str(error)).lower()}", err=True)
+            ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("xlstat: interrupted", err=True)
             ctx.exit(130)

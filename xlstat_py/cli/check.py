@@ -67,6 +67,8 @@ def command(
     books, single = find_workbooks(paths), len(paths) == 1 and not Path(paths[0]).is_dir()
     if against and len(books) > 1:
         raise click.UsageError("--against takes one workbook to compare with one copy")
+    if report and Path(report).suffix.lower() != ".xlsx":
+        raise InputError(f"{report}: the report is an .xlsx file")
     if report and Path(report).resolve() in [Path(against or ".").resolve(), *[b.path.resolve() for b in books]]:
         raise InputError(f"{report}: the report would overwrite a workbook that is being checked")
     with naming(against):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +13,9 @@ from ..values.errors import InputError
 
 if TYPE_CHECKING:
     from ..workbook import Workbook
+
+_LIKE_A_NUMBER = re.compile(r"[-+]?[\d. ]*\d,\d+ ?[%€]?|\d\d?[./]\d\d?[./]\d{4}")
+"""A decimal comma, or a date in another order, which would otherwise be set as text without a word."""
 
 
 def split_assignment(text: str) -> tuple[str, str]:
@@ -60,6 +64,8 @@ class Setup(NamedTuple):
         for ref, text in self.settings:
             with book.working(ref):
                 value = typed_value(text)
+                if value is text and _LIKE_A_NUMBER.fullmatch(text):
+                    raise InputError(f"{text!r} is no number or date; write 1234.5 or 2027-01-31, or start text with '")
             book.set(ref, value, formulas=not text.startswith("'"))
         return book
 

@@ -96,6 +96,8 @@ def command(
     with naming(book):
         data = Path(book).read_bytes()
     setup, refs = Setup.of(**options), [ref.strip() for ref in _REFERENCE.findall(outputs)]
+    if not refs:
+        raise click.UsageError("--outputs needs a cell, a range or a name")
     model = setup.open(book, data)
     with naming(inputs):
         scenarios = ScenarioInputs(table, model)

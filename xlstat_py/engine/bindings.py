@@ -18,23 +18,6 @@ from ..values.errors import VALUE, ExcelError
 if TYPE_CHECKING:
     from .compiler import Compiler
 
-MAX_LAMBDA_DEPTH = 2500
-
-
-class TooDeep(Exception):
-    """Ends the whole formula with #NUM!, so that a runaway recursion does not go on branching."""
-
-
-def nested(frame: Frame, run: Callable[[Frame], Operand], inner: Frame) -> Operand:
-    host = frame.host
-    if host.lambda_depth >= MAX_LAMBDA_DEPTH:
-        raise TooDeep
-    host.lambda_depth += 1
-    try:
-        return run(inner)
-    finally:
-        host.lambda_depth -= 1
-
 
 def _variable(node: Node) -> str:
     """The name that a node declares, or nothing."""
@@ -72,12 +55,15 @@ def _lambda(compiler: Compiler, args: Sequence[Node]) -> Lazy:
     least = sum(1 for node in args[:-1] if isinstance(node, tree.Name) and not node.optional)
     body = _in_scope(compiler, names, args[-1])
 
+    program, is_closed = compiler.program, not compiler.variables
+
     def call(frame: Frame, values: list[Operand]) -> Operand:
         if not least <= len(values) <= len(names):
             return VALUE
         variables = dict(frame.variables or {})
         variables.update(zip(names, values + [OMITTED] * len(names), strict=False))
-        return nested(frame, body, frame.with_variables(variables))
+        is_pure = is_closed and "volatile" not in program.traits
+        return frame.host.nested(body, frame.with_variables(variables), values if is_pure else None)
 
     counts = range(least, len(names) + 1)
     return lambda frame: Lambda(call, frame, counts)

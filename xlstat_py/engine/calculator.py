@@ -63,6 +63,14 @@ class Calculator:
 
     def calculate(self, wanted: tuple[Sheet, Rect] | None = None) -> None:
         """Bring a range up to date, or the whole workbook."""
+        try:
+            self._calculate(wanted)
+        except (KeyboardInterrupt, MemoryError):
+            # A cycle may have been left with its first guesses, which must not pass for results.
+            self.stale.mark_all()
+            raise
+
+    def _calculate(self, wanted: tuple[Sheet, Rect] | None) -> None:
         self._resizes.clear()
         while self.stale.blocks:
             self.stale.everything = False

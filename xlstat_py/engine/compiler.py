@@ -174,10 +174,11 @@ class Compiler:
             return None
         program = self.programs.name(defined, scope, sheets[0])
         self.program.names[program] = None
+        self.program.expansions += program.expansions
         if hasattr(program, "run"):
             return program.run
         # The name is still being compiled, so it refers to itself.
-        return lambda frame: bindings.nested(frame, program.run, frame)
+        return lambda frame: frame.host.nested(program.run, frame, None)
 
     def name(self, node: tree.Name, array: bool, as_value: bool) -> Lazy:
         found = self.defined(node)

@@ -18,11 +18,11 @@ from ..syntax.parser import parse_stored
 from ..values.cells import Cells, Ints, all_numbers, is_blank, is_function
 from ..values.distinct import groups
 from ..values.errors import CALC, NUM, REF, VALUE, Uncalculable
-from .bindings import TooDeep
 from .compiler import Compiler
 from .program import Program, constant
 from .programs import Programs
 from .reads import Read
+from .recursion import Recursion, TooDeep
 
 SMALLEST_BATCH = 4
 LARGEST_BATCH = 1 << 17
@@ -35,7 +35,7 @@ class Abandon(Exception):
 class Evaluator:
     def __init__(self, book: Book) -> None:
         self.book, self.programs = book, Programs(book)
-        self.lambda_depth = 0
+        self.nested: Callable[[Lazy, Frame, list[Operand] | None], Operand] = Recursion().call
         self.reaching: set[Block] = set()
         """Blocks that have read cells which their formulas do not name."""
         self._resolver = lru_cache(maxsize=1 << 14)(self._compile_reference)
@@ -80,9 +80,11 @@ class Evaluator:
     def run(self, frame: Frame) -> Operand:
         try:
             result = self.program(frame.block).run(frame)
-        except TooDeep:
-            if frame.size:
-                raise frame.split() from None
+        except TooDeep as deep:
+            if frame.size > deep.frame.size:
+                raise (
+                    deep.frame.split(np.zeros(deep.frame.size, np.intp)) if deep.frame.size else frame.split()
+                ) from None
             return NUM
         except (Pending, Split, Uncalculable, Abandon):
             raise

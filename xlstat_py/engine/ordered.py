@@ -19,11 +19,11 @@ from ..values.cells import FALSE_CELL, TRUE_CELL, Ints, bits, is_logical, is_pen
 from ..values.coercion import numbers_of
 from ..values.distinct import factorize, groups
 from ..values.errors import Uncalculable
-from .bindings import TooDeep
 from .compiler import Compiler
 from .demand import demand
 from .loops import Hoisted, Loop, Unsuited
 from .reads import Read
+from .recursion import TooDeep
 
 if TYPE_CHECKING:
     from .calculator import Calculator

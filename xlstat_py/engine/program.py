@@ -17,6 +17,8 @@ class Program:
         self.own_reads: dict[Read, None] = {}
         self.own_traits: set[str] = set()
         self.names: dict[Program, None] = {}
+        self.expansions = 1
+        """How many formulas one evaluation runs: its own, and those of the names that it uses, each time."""
         self.reference: Read | None = None
         """For a defined name that is only a reference, that reference."""
         self.loops: dict[object, Any] = {}

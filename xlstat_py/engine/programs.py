@@ -10,8 +10,12 @@ from ..model.sheet import Sheet
 from ..syntax import tree
 from ..syntax.parser import parse_stored
 from ..syntax.shape import Shape
+from ..values.errors import NUM
 from .compiler import Compiler
-from .program import Program
+from .program import Program, uncalculable
+
+_MOST_EXPANSIONS = 1_000_000
+"""Names that each use another twice double the work at every step."""
 
 
 class Programs:
@@ -39,6 +43,10 @@ class Programs:
             compiler = self.compiler(self, scope, sheet, True, shape.params_at(0, 0))
             program = self._names[id(defined), sheet] = compiler.program
             program.run = compiler.root(shape, False)
+            if isinstance(shape.tree, tree.Call) and shape.tree.name.upper() == "LAMBDA":
+                program.expansions = 1  # Its body runs only when it is called.
+            elif program.expansions > _MOST_EXPANSIONS:
+                program.run = uncalculable(f"{defined.name} expands to more than {_MOST_EXPANSIONS:,} names", NUM)
             if isinstance(shape.tree, tree.Reference):
                 program.reference = compiler.single_read(shape.tree)
         return program

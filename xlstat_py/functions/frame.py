@@ -52,7 +52,8 @@ class Host(Protocol):
     """What functions may ask of the engine."""
 
     book: Book
-    lambda_depth: int
+    nested: Callable[[Lazy, Frame, list[Operand] | None], Operand]
+    """Evaluates the body of a LAMBDA or a name that may call itself, given the arguments that decide it."""
 
     def resolve(self, frame: Frame, text: str) -> Operand:
         """What a reference, name or table reference in A1 style stands for, or #REF!."""

@@ -18,7 +18,7 @@ def nearest(typed: str, known: list[str]) -> str:
     from difflib import get_close_matches
 
     spellings = {name.lower(): name for name in known}
-    close = get_close_matches(typed.lower(), spellings, 1, 0.5)
+    close = get_close_matches(typed.lower(), spellings, 1, 0.6)
     return f"; did you mean {spellings[close[0]]!r}?" if close else ""
 
 

@@ -16,6 +16,8 @@ from .tree import Node
 MAX_NESTING = 200
 """Of parentheses, functions and signs together. Excel itself stops at 64 functions."""
 
+MAX_STORED_LENGTH = 100_000
+"""Excel shows at most 8,192 characters, and stores prefixes besides."""
 _PRECEDENCE = {"=": 1, "<>": 1, "<": 1, ">": 1, "<=": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
 _STARTS_REFERENCE = {"cells", "rows", "cols", "prefix", "name", "table", "function", "(", "error"}
 _FILE_PREFIXES = re.compile(r"^(?:_xl(?:fn|ws|pm|op|eta|udf|l)\.)+(?=[^\d.(])", re.IGNORECASE)
@@ -25,6 +27,8 @@ _TABLE_ITEM = re.compile(r"\[((?:'.|[^\[\]'])*)\]|((?:'.|[^\[\]',: ])(?:'.|[^\[\
 
 def parse(text: str) -> Shape:
     """Parse a formula. Raises FormulaError."""
+    if len(text) > MAX_STORED_LENGTH:
+        raise FormulaError(f"it has more than {MAX_STORED_LENGTH:,} characters")
     parser = _Parser(text)
     parser.accept("=")  # Some libraries store it.
     root = parser.union()

@@ -49,6 +49,8 @@ class Environment:
         self.fixed_now = now
         self.now = now or datetime.now()
         self.seed, self.day_first = seed, day_first
+        self.pattern_seconds = 0.0
+        """How far regular expressions have overrun the time that ordinary ones take."""
         self.find_region: Callable[[], Region] = Region
 
     @cached_property

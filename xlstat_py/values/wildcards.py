@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 _SPECIAL = frozenset("*?~")
 
@@ -30,7 +30,7 @@ class Pattern:
                 pieces.append([])
             elif token != "~":
                 pieces[-1].append("." if token == "?" else re.escape(token[-1]))
-        self._pieces = [re.compile("".join(piece), re.DOTALL | re.IGNORECASE) for piece in pieces]
+        self._pieces = [re.compile(_expression(piece), re.DOTALL | re.IGNORECASE) for piece in pieces]
         self._last_length = len(pieces[-1])
 
     def matches(self, text: str) -> bool:
@@ -46,6 +46,12 @@ class Pattern:
         """The first index from `start` on at which the pattern begins, or -1."""
         head = self._pieces[0].search(text, start)
         return head.start() if head and _follow(self._pieces[1:], text, head.end(), len(text)) else -1
+
+
+def _expression(piece: list[str]) -> str:
+    """A run of question marks is one step, however long it is."""
+    runs = ["".join(run) for _, run in groupby(piece, ".".__eq__)]
+    return "".join(f".{{{len(run)}}}" if run.startswith("..") else run for run in runs)
 
 
 def _follow(pieces: list[re.Pattern[str]], text: str, start: int, end: int) -> bool:

@@ -18,6 +18,8 @@ from ..values.errors import InputError
 from .trees import Element, parse_xml
 
 MAX_UNPACKED_BYTES = 4 << 30
+_ANY_RATIO_BYTES, _MOST_RATIO = 64 << 20, 150
+"""Sheets shrink to about a tenth. A large part that shrinks far more is made to exhaust memory."""
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _LAST_BLOCK = b"\x03\x00"
 
@@ -84,6 +86,8 @@ class Package:
             raise InputError(f"the file is damaged: {part} is missing")
         member = self._members[_key(part)]
         packed = self._packed(member)
+        if member.file_size > max(_ANY_RATIO_BYTES, _MOST_RATIO * len(packed)):
+            raise InputError(f"{part} unpacks to {member.file_size >> 20:,} MB, more than {_MOST_RATIO} times its size")
         try:
             if member.compress_type == zipfile.ZIP_STORED:
                 data = bytes(packed)

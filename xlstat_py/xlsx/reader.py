@@ -24,6 +24,7 @@ from .styles import Styles
 from .trees import Element, is_on
 
 MAX_ITERATIONS = 32767
+_OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".csv", ".tsv", ".txt", ".json", ".html", ".pdf", ".png")
 _SUFFIXES = {
     ".xlsm": b"sheet.macroEnabled.main",
     ".xltm": b"template.macroEnabled.main",
@@ -45,7 +46,7 @@ class Source:
         """Excel refuses to open a file whose name does not say what is in it."""
         types = self.package.read(CONTENT_TYPES) if CONTENT_TYPES in self.package else b""
         own = next((own for own, mark in _SUFFIXES.items() if mark in types), ".xlsx")
-        if suffix.lower() in {*_SUFFIXES, ".xlsx", ".xls", ".xlsb", ".csv", ".ods"} - {own}:
+        if suffix.lower() in {*_SUFFIXES, ".xlsx", *_OTHER_FORMATS} - {own}:
             raise InputError(f"the workbook is an {own} file, and would not open under this name")
 
 

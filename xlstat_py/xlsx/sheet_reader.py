@@ -9,6 +9,7 @@ import numpy as np
 
 from ..model.blocks import Block, Mode, find_rectangles
 from ..model.book import Book
+from ..model.grids import MAX_ARRAY_CELLS
 from ..model.sheet import Sheet
 from ..syntax.addresses import MAX_ROWS, Rect, parse_cell
 from ..syntax.copies import END, FormulaIndex, Skeletons
@@ -159,6 +160,8 @@ class SheetReader:
     def _ranged(self, tag: dict[str, str], number: int, row: int, col: int) -> tuple[Rect, Shape, Params, Mode]:
         stated = Rect.parse(tag.get("ref") or tag["r"])
         rect = Rect(row, col, max(stated.bottom, row + 1), max(stated.right, col + 1))
+        if rect.size > MAX_ARRAY_CELLS:
+            raise InputError(f"the array in {rect} has more than {MAX_ARRAY_CELLS:,} cells")
         if tag["t"] == "array":
             return rect, *self.index.formulas[number], Mode.DYNAMIC if "cm" in tag else Mode.ARRAY
         first, second = tag.get("r1", ""), tag.get("r2", "") if is_on(tag, "dt2D") else ""

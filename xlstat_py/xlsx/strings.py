@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ..values.errors import InputError
-from .trees import Element, parse_xml
+from .trees import Element, parse_streaming, parse_xml
 
 _ENTITIES = {b"&quot;": b'"', b"&apos;": b"'", b"&lt;": b"<", b"&gt;": b">", b"&amp;": b"&"}
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
@@ -16,6 +16,8 @@ _UNITS = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 # Compiled on first use, which most workbooks never reach.
 _UNWRITABLE = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
 _NEEDS_UNIT = rf"[{_UNWRITABLE}]|_(?=x[0-9A-Fa-f]{{4}}[_{_UNWRITABLE}])"
+_WHOLE_TREE_BYTES = 64 << 20
+"""A tree is faster than a stream, but takes ten times the size of its text."""
 _PLAIN_RUN = re.compile(rb'<t(?: xml:space="preserve")?>([^<]*)</t>')
 
 
@@ -87,7 +89,21 @@ def inline_text(content: bytes) -> str:
     return read_text(plain[1]) if plain else rich_text(parse_xml(b"<is>%b</is>" % content, "an inline string"))
 
 
+def _streamed_strings(data: bytes, part: str) -> list[str]:
+    texts: list[str] = []
+
+    def read(item: Element) -> None:
+        texts.append(rich_text(item))
+        if (previous := item.getprevious()) is not None:
+            item.getparent().remove(previous)
+
+    parse_streaming(data, part, "si", read)
+    return texts
+
+
 def shared_strings(data: bytes, part: str) -> list[str]:
+    if len(data) > _WHOLE_TREE_BYTES:
+        return _streamed_strings(data, part)
     root = parse_xml(data, part)
     if root.find("*/{*}r") is None and root.find("*/{*}rPh") is None:
         texts = [run.text or "" for run in root.iter("{*}t")]

@@ -24,6 +24,8 @@ def _parsing(data: bytes, part: str) -> Iterator[None]:
     try:
         yield
     except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from None
         raise InputError(f"{part} is not well-formed XML: {error.msg}") from None
 
 

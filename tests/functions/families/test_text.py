@@ -141,6 +141,6 @@ def test_regions(region, formula, expected):
     ],
 )
 def test_endless_searches_are_reported(formula, monkeypatch):
-    monkeypatch.setattr(text_patterns, "_SECONDS_ALLOWED", 0.02)
+    monkeypatch.setattr(text_patterns, "_MOST_OVERRUN", 0.02)
     [problem] = book_with(A1=formula).calculate()
     assert "too long" in problem.reason

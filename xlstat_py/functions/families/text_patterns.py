@@ -5,16 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import islice
+from time import process_time
 from typing import Any
 
 from ...values.cells import Scalar
+from ...values.environment import current
 from ...values.errors import NA, VALUE, Fail, Uncalculable
 from ..characters import check_length, is_on
 from ..deferred import Deferred
 from ..registry import function
 
 _regex = Deferred("regex")
-_SECONDS_ALLOWED = 2.0
+_MOST_OVERRUN, _SECONDS_A_SEARCH, _SECONDS_A_CHARACTER = 2.0, 1e-3, 1e-6
+"""The overrun is shared by a workbook's searches, so that a bad pattern in many cells costs it only once."""
 _LARGEST_UNROLLED = 200_000
 _FIRST_MATCH, _ALL_MATCHES, _GROUPS = range(3)
 _PCRE_ESCAPE = r"(?s)\\Q(?P<quoted>.*?)(?:\\E|\Z)|\\x\{(?P<code>[0-9A-Fa-f]{1,6})\}|\\[kg][<{'](?P<group>\w+)[>}']|\\."
@@ -63,13 +67,15 @@ def _compiled(pattern: str, case_sensitivity: int) -> Any:
 
 def _matches(text: str, pattern: str, case_sensitivity: int, only_first: bool = False) -> list[Any]:
     compiled = _compiled(pattern, case_sensitivity)
+    environment, usual = current(), _SECONDS_A_SEARCH + _SECONDS_A_CHARACTER * len(text)
+    allowed, start = usual + _MOST_OVERRUN - environment.pattern_seconds, process_time()
     try:
-        if only_first:
-            found = compiled.search(text, timeout=_SECONDS_ALLOWED)
-            return [found] if found else []
-        return list(compiled.finditer(text, timeout=_SECONDS_ALLOWED))
+        return list(islice(compiled.finditer(text, timeout=allowed), 1 if only_first else None))
     except (TimeoutError, MemoryError):
-        raise Uncalculable("a regular expression that takes too long", VALUE) from None
+        raise Uncalculable("a regular expression takes too long", VALUE) from None
+    finally:
+        overrun = environment.pattern_seconds + process_time() - start - usual
+        environment.pattern_seconds = min(max(overrun, 0.0), _MOST_OVERRUN)
 
 
 @function("REGEXTEST")

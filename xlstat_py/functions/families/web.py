@@ -60,7 +60,7 @@ def _check_cost(document: Any, xpath: str) -> None:
     depth = max(accumulate(1 if bracket == "[" else -1 for bracket in brackets), default=0)
     passes = 1 + max(depth, len(re.findall(r"(?:following|preceding)[-\w\s]*::", xpath)))
     if int(document.xpath("count(//node() | //@*)")) ** passes > _MOST_XPATH_STEPS:
-        raise Uncalculable("an XPath that could take too long on XML of this size", VALUE)
+        raise Uncalculable("an XPath could take too long on XML of this size", VALUE)
 
 
 def _node_value(node: Any) -> Scalar:

@@ -20,6 +20,7 @@ from .table import MOST_CELLS, Note, Reading, Source
 _DELIMITERS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=(.)"?[^\S\r\n]*(?=[\r\n])', re.IGNORECASE)
 _TWO_NUMBERS = re.compile(r"[-+]?\d[\d.]*,(?!0\d)\d[\d.]*")
+_MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table|meta)\b", re.IGNORECASE)
 _SAMPLE_ROWS = 200
 
 
@@ -75,6 +76,11 @@ def _is_one_column(sample: str, decimal: str | None) -> bool:
     raise InputError(f"{example!r} may be one number or two; give --decimal , for one or --decimal . for two")
 
 
+def _check_size(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise InputError(f"the table has more than {MOST_CELLS:,} cells")
+
+
 def read_delimited(data: bytes, reading: Reading) -> tuple[Source, list[Note]]:
     text, notes = _decode(data, reading.encoding)
     text = text.rstrip("\x1a")
@@ -82,18 +88,20 @@ def read_delimited(data: bytes, reading: Reading) -> tuple[Source, list[Note]]:
         raise InputError("the file is empty")
     if "\0" in text:
         raise InputError("this is neither a workbook nor a text table")
+    if _MARKUP.match(text):
+        raise InputError("this is a web page or XML, whatever its name; save it as .xlsx or .csv")
     if declared := _DECLARED.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = _delimiter(text, reading.decimal)
+    _check_size(text.count(delimiter) + text.count("\n"))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
         rows = list(reader)
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}; is a quotation mark not closed?") from None
     width = max(map(len, rows), default=0)
-    if width * len(rows) > MOST_CELLS:
-        raise InputError(f"the table has more than {MOST_CELLS:,} cells")
+    _check_size(width * len(rows))
     if reading.range is None:
         _align(rows, text)
     values = np.full((len(rows), width), None, object)

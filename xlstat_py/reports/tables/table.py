@@ -15,7 +15,7 @@ from ...values.cells import Cells, Ints, Scalar
 from ...values.errors import InputError
 from .numerals import Spelling
 
-MOST_CELLS = 50_000_000
+MOST_CELLS = 20_000_000
 RowsRead = Callable[[int, int], range]
 """The rows of its own column that a cell's formula reads, if the cells above and below have no copy of it."""
 
