@@ -10,12 +10,12 @@ if TYPE_CHECKING:
     from .audit.results import CheckResult as CheckResult
     from .formulas_bridge import register_in_formulas as register_in_formulas
     from .reports.api import report as report
+    from .uncalculated import Uncalculated as Uncalculated
+    from .uncalculated import UncalculatedWarning as UncalculatedWarning
     from .values.errors import ExcelError as ExcelError
     from .values.errors import InputError as InputError
     from .values.errors import NoSolution as NoSolution
     from .values.errors import Uncalculable as Uncalculable
-    from .workbook import Uncalculated as Uncalculated
-    from .workbook import UncalculatedWarning as UncalculatedWarning
     from .workbook import Workbook as Workbook
     from .workbook import evaluate as evaluate
     from .workbook import load as load
@@ -27,7 +27,8 @@ _HOMES = {
     "formulas_bridge": ["register_in_formulas"],
     "reports.api": ["report"],
     "values.errors": ["ExcelError", "InputError", "NoSolution", "Uncalculable"],
-    "workbook": ["Uncalculated", "UncalculatedWarning", "Workbook", "evaluate", "load"],
+    "uncalculated": ["Uncalculated", "UncalculatedWarning"],
+    "workbook": ["Workbook", "evaluate", "load"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 __version__ = "0.1.0"

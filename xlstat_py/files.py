@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from .values.errors import InputError
 
@@ -22,6 +23,16 @@ def naming(subject: object) -> Iterator[None]:
         raise type(error)(f"{subject}: {error}" if subject else str(error)) from None
     except OSError as error:
         raise InputError(f"{subject}: {(error.strerror or str(error)).lower()}") from None
+
+
+def contents_of(source: Any) -> Any:
+    """What a path, a file object or an openpyxl workbook holds. Anything else is its own content."""
+    if isinstance(source, str | os.PathLike):
+        return Path(source).read_bytes()
+    if hasattr(source, "worksheets"):
+        source.save(buffer := io.BytesIO())
+        return buffer.getvalue()
+    return source.read() if callable(getattr(source, "read", None)) else source
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import numpy as np
 from .engine.calculator import Calculator
 from .functions.frame import Frame
 from .model.blocks import Block, Mode
-from .model.book import Book, nearest
+from .model.book import Book
 from .model.grids import Area
 from .model.sheet import Sheet
 from .syntax import tree
@@ -15,6 +15,7 @@ from .syntax.addresses import MAX_COLS, MAX_ROWS, Rect, quote_sheet
 from .syntax.parser import parse_stored
 from .values.cells import Cells, is_blank
 from .values.errors import InputError
+from .values.phrases import nearest
 
 
 def first_sheet(book: Book) -> Sheet:

@@ -9,7 +9,8 @@ import numpy as np
 
 from .conversion import to_cells
 from .engine.edits import check_editable
-from .engine.scenarios import Input, run_scenarios
+from .engine.scenario_axis import Input
+from .engine.scenarios import run_scenarios
 from .locating import locate_cell, trimmed
 from .model.grids import MAX_ARRAY_CELLS
 from .values.cells import all_numbers

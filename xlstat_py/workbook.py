@@ -11,15 +11,14 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
 from .conversion import as_moment, as_rows, to_array, to_cells, to_operand
 from .engine import edits
 from .engine.calculator import Calculator
-from .engine.problems import extent
-from .files import PathLike, naming, replacing
+from .files import PathLike, contents_of, naming, replacing
 from .functions.custom import custom_function
 from .locating import first_sheet, fitted, locate, names_a_formula, trimmed
 from .model.blocks import Block, Mode
@@ -31,6 +30,7 @@ from .syntax.addresses import Rect
 from .syntax.parser import parse_stored
 from .syntax.shape import Shape
 from .syntax.spelling import displayed
+from .uncalculated import Uncalculated, UncalculatedWarning, Unreported
 from .values.cells import is_blank, is_text
 from .values.environment import Environment
 from .values.errors import InputError, Uncalculable
@@ -44,19 +44,6 @@ if TYPE_CHECKING:
 _FIRST_CELL = Rect.cell(0, 0)
 _SHEET_NAME = re.compile(r"(?!')[^\x00-\x1f\[\]:*?/\\]{1,31}(?<!')")
 _R1C1 = re.compile(r"R\d*(C\d*)?|C\d*", re.IGNORECASE)
-
-
-class Uncalculated(NamedTuple):
-    """A cell whose formula we cannot calculate. If `kept`, it still shows the result that the file stored."""
-
-    cell: str
-    formula: str
-    reason: str
-    kept: bool
-
-
-class UncalculatedWarning(UserWarning):
-    """A value that was read or saved may rest on cells that could not be calculated."""
 
 
 class Workbook:
@@ -80,7 +67,7 @@ class Workbook:
         self.calculator = Calculator(self.model)
         self.calculator.stale.mark_all()
         self.name = ""
-        self._warned: set[object] = set()
+        self._unreported = Unreported(self.calculator.problems)
 
     @contextmanager
     def working(self, subject: str = "") -> Iterator[None]:
@@ -260,9 +247,7 @@ class Workbook:
         """Bring every cell up to date, and return those that could not be calculated."""
         with self.working():
             self.calculator.calculate()
-            self.calculator.problems.drop_outdated()
-            self._warned.update(self.calculator.problems.cells.items())
-            return self._uncalculated()
+            return self._unreported.take_all()
 
     def recalculate(self) -> list[Uncalculated]:
         """Calculate everything anew, as F9 does: the clock is read again and random numbers are drawn again."""
@@ -270,27 +255,9 @@ class Workbook:
         self.calculator.stale.mark_all()
         return self.calculate()
 
-    def _uncalculated(self) -> list[Uncalculated]:
-        found = sorted(
-            self.calculator.problems.cells.items(), key=lambda item: (item[0][0].sheet.position, item[0][1:])
-        )
-        return [
-            Uncalculated(cell[0].sheet.label(extent(cell)), displayed(cell[0].text(*cell[1:])), *problem)
-            for cell, problem in found
-        ]
-
     def warn_of_uncalculated(self) -> None:
         """Once for each cell that could not be calculated, unless `calculate` has returned it."""
-        self.calculator.problems.drop_outdated()
-        if new := [item for item in self.calculator.problems.cells.items() if item not in self._warned]:
-            self._warned.update(new)
-            cell, problem = new[0]
-            others = f" and {len(new) - 1} more" * (len(new) > 1)
-            outcome = "keeps its stored result" if problem.kept else "is now an error"
-            message = (
-                f"{cell[0].sheet.label(extent(cell))}{others} could not be calculated and {outcome}: {problem.reason}"
-            )
-            warnings.warn(message, UncalculatedWarning, stacklevel=4)
+        self._unreported.warn()
 
     def save(self, target: PathLike | IO[bytes]) -> None:
         """Write formulas with their current results. A file is replaced only once the new one is complete."""
@@ -325,13 +292,7 @@ def load(
     """
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else name
     with naming(name):
-        if isinstance(source, str | os.PathLike):
-            data = Path(source).read_bytes()
-        elif hasattr(source, "worksheets"):
-            source.save(buffer := io.BytesIO())
-            data = buffer.getvalue()
-        else:
-            data = source.read() if hasattr(source, "read") else source
+        data = contents_of(source)
         if not isinstance(data, bytes | bytearray | memoryview):
             raise TypeError(f"cannot load a workbook from a {type(data).__name__}")
         book = Workbook(bytes(data), now=now, seed=seed, day_first=day_first)

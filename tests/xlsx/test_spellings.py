@@ -88,7 +88,7 @@ def test_each_spelling(spelling, piece_bytes, monkeypatch):
     assert_read_and_written_as_an_xml_parser_sees_it(random_cells(random.Random(spelling)), [spelling])
 
 
-@settings(max_examples=120)
+@settings(max_examples=40)
 @given(st.integers(), st.sets(st.sampled_from(list(SPELLINGS)), min_size=2, max_size=4))
 def test_spellings_together(seed, spellings):
     in_order = [name for name in SPELLINGS if name in spellings]

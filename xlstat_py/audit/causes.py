@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..engine.arrays import fitted
 from ..engine.calculator import Calculator
-from ..engine.problems import Cell
+from ..engine.problems import Cell, formula_cell
 from ..engine.what_if import scratch
-from ..functions.operands import stretch
 from ..model.blocks import Block, Mode
 from ..model.grids import Area
 from ..model.sheet import Sheet
@@ -86,7 +86,7 @@ class Causes:
     def _cell(self, start: _Start, address: int) -> Cell:
         block = start.block
         assert block is not None
-        return (block, *(start.sheet.store.position(address) if block.mode is Mode.PLAIN else block.rect[:2]))
+        return formula_cell(block, *start.sheet.store.position(address))
 
     def _reach_of(self, start: _Start) -> list[Area]:
         hulls: dict[Sheet, Rect] = {}
@@ -115,7 +115,7 @@ class Causes:
                     return start._replace(note=f"it spills over {block.rect}, and the file has {rect}")
                 results[0] = (
                     store.rect_addresses(rect).ravel(),
-                    np.broadcast_to(stretch(result, *rect.shape), rect.shape).ravel(),
+                    fitted(result, rect).ravel(),
                 )
             else:
                 for rows, cols, batch in evaluator.batches(block, *store.positions(start.addresses), lambda _: False):

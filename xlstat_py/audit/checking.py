@@ -161,6 +161,7 @@ def check(
     abs: float = ABSOLUTE,
     functions: Iterable[Callable[..., Any]] = (),
     engine: str = "xlstat",
+    day_first: bool | None = None,
 ) -> CheckResult:
     """Recalculate a workbook and compare it with the results stored in it, or in another saved copy.
 
@@ -169,7 +170,7 @@ def check(
     """
     if engine not in ("xlstat", "formulas") or not (rel >= 0 and abs >= 0):
         raise InputError("the engine is 'xlstat' or 'formulas', and tolerances are not negative")
-    book = load(source)
+    book = load(source, day_first=day_first)
     for function in functions:
         book.function(function)
     return check_workbook(book, None if against is None else load(against), rel, abs, engine)

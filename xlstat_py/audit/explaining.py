@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..engine.calculator import Calculator
-from ..engine.problems import Cell
+from ..engine.problems import Cell, formula_cell
 from ..locating import locate_cell
 from ..model.blocks import Mode
 from ..model.grids import Area
 from ..syntax.addresses import Rect
 from ..syntax.spelling import displayed
 from ..values.cells import Scalar, bits, is_error
+from ..values.phrases import counted, printable
 from .precedents import input_areas
-from .showing import counted, folded, printable
+from .showing import folded
 
 if TYPE_CHECKING:
     from ..workbook import Workbook
@@ -54,17 +55,17 @@ class Explanation(NamedTuple):
         return "\n".join(lines)
 
 
-def _formula_cell(calculator: Calculator, area: Area) -> Cell | None:
+def _formula_in(calculator: Calculator, area: Area) -> Cell | None:
     block = (
         calculator.book.block_at(area.sheet, *area.rect[:2]) if area.size == 1 and area.sheet.position >= 0 else None
     )
-    return None if block is None else (block, *(area.rect if block.mode is Mode.PLAIN else block.rect)[:2])
+    return None if block is None else formula_cell(block, *area.rect[:2])
 
 
 def _tree(calculator: Calculator, area: Area, depth: int, seen: set[Cell]) -> Explanation:
     if area.sheet.position >= 0:
         calculator.calculate((area.sheet, area.rect))
-    store, cell = area.sheet.store, _formula_cell(calculator, area)
+    store, cell = area.sheet.store, _formula_in(calculator, area)
     value, summary = area.at(0, 0) if area.size == 1 else None, folded(area, store.values)
     if cell is None:
         formulas = int((store.window(store.owners, store.clip(area.rect)) != 0).sum())
@@ -88,7 +89,7 @@ def _error_origin(calculator: Calculator, area: Area) -> str | None:
     if not is_error(error).all():
         return None
     seen = {str(area)}
-    while cell := _formula_cell(calculator, area):
+    while cell := _formula_in(calculator, area):
         for source in input_areas(calculator, cell):
             if source.sheet.position >= 0:
                 calculator.calculate((source.sheet, source.rect))

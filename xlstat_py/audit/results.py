@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..values.cells import Scalar
-from .showing import counted, printable, shown
+from ..values.phrases import counted, printable
+from .showing import shown
 
 _SHOWN_CAUSES = 20
 

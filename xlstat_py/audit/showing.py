@@ -9,6 +9,7 @@ import numpy as np
 from ..model.grids import Area
 from ..values.cells import BLANK_CELL, Cells, is_blank, is_pending
 from ..values.errors import ExcelError
+from ..values.phrases import printable, quoted
 
 _SHOWN_OF_A_RANGE = 4
 _LONGEST_TEXT = 60
@@ -18,14 +19,10 @@ def shown(value: Any) -> str:
     """Text is quoted, so that "5" and 5 look different and control characters do nothing."""
     if isinstance(value, str):
         text = value if len(value) <= _LONGEST_TEXT else f"{value[:_LONGEST_TEXT]}..."
-        return '"' + printable(text).replace('"', '""') + '"'
+        return quoted(printable(text))
     if isinstance(value, bool):
         return str(value).upper()
     return "(blank)" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
-
-
-def printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def folded(area: Area, layer: Cells) -> str:
@@ -51,7 +48,3 @@ def as_json(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [as_json(item) for item in value]
     return value.isoformat() if hasattr(value, "isoformat") else value
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from ..audit.showing import shown
-from ..workbook import UncalculatedWarning, Workbook
+from ..uncalculated import UncalculatedWarning
+from ..workbook import Workbook
 from .opening import Setup
 from .options import json_option, workbook_options
 from .output import echo_json

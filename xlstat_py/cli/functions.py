@@ -5,8 +5,8 @@ from __future__ import annotations
 import click
 
 from ..functions.reference import entries, reference_page
-from ..model.book import nearest
 from ..values.errors import InputError
+from ..values.phrases import nearest
 from .options import json_option
 from .output import echo_json
 

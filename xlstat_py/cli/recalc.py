@@ -17,7 +17,7 @@ from .options import jobs_option, json_option, scheduler_option, workbook_option
 from .output import echo_json, echo_table
 
 if TYPE_CHECKING:
-    from ..workbook import Uncalculated
+    from ..uncalculated import Uncalculated
 
 _NAMED_CELLS = 10
 
@@ -43,7 +43,7 @@ def _targets(books: list[Found], output: str | None, folder: Path | None) -> lis
 
 
 def _name_uncalculated(name: str, cells: list[Uncalculated]) -> None:
-    from ..audit.showing import printable
+    from ..values.phrases import printable
 
     by_cause = defaultdict(list)
     for cell in cells:

@@ -32,8 +32,8 @@ def command(data: str, output: str | None, as_json: bool, **options: Any) -> Non
     Example:
       xlstat report cities.xlsx -o report.xlsx --population
     """
-    from ..audit.showing import printable
     from ..reports.api import report
+    from ..values.phrases import printable
 
     if output is None:
         path = Path(data)

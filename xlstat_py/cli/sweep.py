@@ -11,7 +11,6 @@ from typing import Any
 import click
 import numpy as np
 
-from ..audit.showing import counted, printable
 from ..files import naming
 from ..model.grids import Area
 from ..parallel import run_tasks
@@ -19,6 +18,7 @@ from ..reports.tables import Reading, read_table
 from ..scenario_tables.inputs import ScenarioInputs
 from ..scenario_tables.results import ResultColumn, check_results_name, write_results
 from ..values.errors import InputError
+from ..values.phrases import counted, printable
 from ..workbook import Workbook
 from .opening import Setup
 from .options import json_option, scheduler_option, table_options, workbook_options

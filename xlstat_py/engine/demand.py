@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..model.blocks import Mode
 from ..model.book import Book, Iteration
 from ..model.sheet import Pending
 from ..values.cells import Cells, is_blank, is_error, is_pending
 from ..values.comparison import agree
 from ..values.errors import REF
-from .problems import Cell, extent, is_stale
+from .problems import Cell, extent, formula_cell, is_stale
 
 if TYPE_CHECKING:
     from .calculator import Calculator
@@ -26,11 +25,8 @@ _SETTLED = 1e-6
 
 def cells_of(book: Book, pending: Pending) -> list[Cell]:
     store, blocks = pending.sheet.store, book.blocks
-    cells: dict[Cell, None] = {}
-    for address in pending.addresses.tolist():
-        block, (row, col) = blocks[store.owners.item(address)], store.position(address)
-        cells[(block, row, col) if block.mode is Mode.PLAIN else (block, block.rect.top, block.rect.left)] = None
-    return list(cells)
+    cells = (formula_cell(blocks[store.owners.item(at)], *store.position(at)) for at in pending.addresses.tolist())
+    return list(dict.fromkeys(cells))
 
 
 def demand(calculator: Calculator, first: Cell, log: list[Cell] | None = None) -> None:

@@ -81,7 +81,7 @@ def _addresses(read: Read, frame: Frame) -> list[Any]:
     if frame.strip and read.is_cell and (run := read.addresses_along(frame.params, frame.strip)) is not None:
         return [run]
     area = read.area(frame.params, frame.row, frame.col)
-    shape, (top, left, _, _) = (area.shape, area.rect) if isinstance(area, Area) else (area.common_shape(), area.edges)
+    shape, (top, left, _, _) = area.shape if isinstance(area, Area) else area.common_shape(), area.edges
     if shape is None or shape[0] * shape[1] > _LARGEST_RANGE:
         return []
     return [read.sheet.store.addresses(top + row, left + col) for row in range(shape[0]) for col in range(shape[1])]

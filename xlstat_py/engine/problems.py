@@ -25,6 +25,11 @@ class Problem(NamedTuple):
     kept: bool
 
 
+def formula_cell(block: Block, row: int, col: int) -> Cell:
+    """The formula that fills one of the block's cells."""
+    return (block, row, col) if block.mode is Mode.PLAIN else (block, block.rect.top, block.rect.left)
+
+
 def extent(cell: Cell) -> Rect:
     block, row, col = cell
     return Rect.cell(row, col) if block.mode is Mode.PLAIN else block.rect

@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from ..functions.frame import Frame, Operand
-from ..model.grids import Area, Areas, MovingArea
+from ..model.grids import Area, Areas, MovingArea, grids_of
 from ..syntax.addresses import Rect
 from ..values.errors import NULL, VALUE, ExcelError
 
@@ -19,12 +19,8 @@ def _refusal(operands: list[Operand]) -> ExcelError | None:
     for operand in operands:
         if not isinstance(operand, Area | Areas | MovingArea):
             return operand if isinstance(operand, ExcelError) else VALUE
-        sheets |= {area.sheet for area in operand.areas} if isinstance(operand, Areas) else {operand.sheet}
+        sheets |= {area.sheet for area in grids_of(operand)}
     return VALUE if len(sheets) > 1 else None
-
-
-def _areas(operand: Area | Areas) -> list[Area]:
-    return operand.areas if isinstance(operand, Areas) else [operand]
 
 
 def _one_at_a_time(frame: Frame, operands: list[Operand]) -> None:
@@ -36,7 +32,7 @@ def _range(frame: Frame, operands: list[Operand]) -> Operand:
     frame.host.reached(frame.block)
     types = set(map(type, operands))
     if MovingArea in types and types <= {Area, MovingArea}:
-        tops, lefts, bottoms, rights = zip(*[o.rect if type(o) is Area else o.edges for o in operands], strict=True)
+        tops, lefts, bottoms, rights = zip(*[operand.edges for operand in operands], strict=True)
         edges = [
             reduce(np.minimum, tops),
             reduce(np.minimum, lefts),
@@ -47,7 +43,7 @@ def _range(frame: Frame, operands: list[Operand]) -> Operand:
     _one_at_a_time(frame, operands)
     if error := _refusal(operands):
         return error
-    areas = [area for operand in operands for area in _areas(operand)]
+    areas = [area for operand in operands for area in grids_of(operand)]
     return Area(areas[0].sheet, reduce(Rect.hull, [area.rect for area in areas]))
 
 
@@ -55,15 +51,15 @@ def _intersection(frame: Frame, operands: list[Operand]) -> Operand:
     _one_at_a_time(frame, operands)
     if error := _refusal(operands):
         return error
-    areas = _areas(operands[0])
+    areas = list(grids_of(operands[0]))
     for operand in operands[1:]:
-        areas = [Area(a.sheet, rect) for a in areas for b in _areas(operand) if (rect := a.rect.overlap(b.rect))]
+        areas = [Area(a.sheet, rect) for a in areas for b in grids_of(operand) if (rect := a.rect.overlap(b.rect))]
     return NULL if not areas else areas[0] if len(areas) == 1 else Areas(areas)
 
 
 def _union(frame: Frame, operands: list[Operand]) -> Operand:
     _one_at_a_time(frame, operands)
-    return _refusal(operands) or Areas([area for operand in operands for area in _areas(operand)])
+    return _refusal(operands) or Areas([area for operand in operands for area in grids_of(operand)])
 
 
 OPERATORS: dict[str, Callable[[Frame, list[Operand]], Operand]] = {":": _range, " ": _intersection, ",": _union}

@@ -1,4 +1,4 @@
-"""What the dynamic-array functions share in reading their arguments."""
+"""What functions share in reading arrays as their arguments."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ..model.grids import Array, Grid, check_array_size
 from ..syntax.addresses import MAX_ROWS
-from ..values.cells import Cells, Mask, Scalar, first_error
+from ..values.cells import Cells, Mask, Scalar, first_error, is_logical
 from ..values.coercion import numbers_of, to_logical, to_number
 from ..values.errors import CALC, NUM, VALUE, Fail
 
@@ -47,6 +47,14 @@ def _converted(cells: Cells, convert: Callable[[Scalar], float]) -> Cells:
     numbers = numbers_of(cells, convert)
     if error := first_error(numbers):
         raise Fail(error)
+    return numbers
+
+
+def strict_numbers(cells: Cells) -> Cells:
+    """A blank counts as 0 and numeric text as its number. Logicals and other text are refused."""
+    numbers = _converted(cells, to_number)
+    if is_logical(cells).any():
+        raise Fail(VALUE)
     return numbers
 
 

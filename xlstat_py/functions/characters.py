@@ -72,7 +72,7 @@ def check_length(length: int) -> None:
         raise Fail(VALUE)
 
 
-def is_on(option: int) -> bool:
+def switched_on(option: int) -> bool:
     """An option of the newer text functions, which take only 0 and 1."""
     if option not in (0, 1):
         raise Fail(VALUE)

@@ -50,7 +50,7 @@ def intersect(frame: Frame, operand: Operand) -> Operand:
     kind = type(operand)
     if kind is not Area and kind is not MovingArea:
         return operand
-    top, left, bottom, right = operand.rect if kind is Area else operand.edges
+    top, left, bottom, right = operand.edges
     rows, cols = _meet(frame.row, top, bottom), _meet(frame.col, left, right)
     missed = (rows < top) | (rows >= bottom) | (cols < left) | (cols >= right)
     if type(missed) is bool:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..model.grids import Area, Grid, MovingArea
-from ..syntax.addresses import Rect
 from ..values.cells import Cells, Ints, Mask
 from ..values.distinct import factorize
 from .frame import Frame, Operand
@@ -24,18 +23,9 @@ def pick(grid: Grid, rows: Any, cols: Any) -> Cells:
     return grid.cells()[rows, cols]
 
 
-def edges_of(reference: Area | MovingArea) -> tuple[Any, Any, Any, Any]:
-    return reference.rect if isinstance(reference, Area) else reference.edges
-
-
 def sizes_of(table: Grid | MovingArea) -> tuple[Any, Any]:
     """Its height and width, which may differ from lane to lane."""
     return table.shape if isinstance(table, Grid) else (table.bottom - table.top, table.right - table.left)
-
-
-def hull(area: MovingArea) -> Rect:
-    """The smallest rectangle around the ranges of all lanes."""
-    return Rect(int(np.min(area.top)), int(np.min(area.left)), int(np.max(area.bottom)), int(np.max(area.right)))
 
 
 def all_clean(frame: Frame, clean: Mask) -> bool:
@@ -68,7 +58,7 @@ class Strip(NamedTuple):
 
 def strip_of(frame: Frame, area: MovingArea) -> Strip | None:
     """None if the ranges are not slices of one order, or lie too far apart to be read together."""
-    whole = hull(area)
+    whole = area.hull()
     if whole.size > min(_LARGEST_STRIP, frame.size * _STRIP_CELLS_PER_LANE):
         return None
     height, width = whole.shape

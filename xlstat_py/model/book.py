@@ -9,17 +9,9 @@ from ..syntax.addresses import Rect
 from ..syntax.shape import Params, Shape
 from ..values.environment import Environment
 from ..values.errors import InputError
+from ..values.phrases import nearest
 from .blocks import Block, Mode
 from .sheet import Sheet
-
-
-def nearest(typed: str, known: list[str]) -> str:
-    """The end of a message about a name that does not exist."""
-    from difflib import get_close_matches
-
-    spellings = {name.lower(): name for name in known}
-    close = get_close_matches(typed.lower(), spellings, 1, 0.6)
-    return f"; did you mean {spellings[close[0]]!r}?" if close else ""
 
 
 class DefinedName(NamedTuple):

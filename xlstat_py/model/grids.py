@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..values.errors import NUM, Fail
 from .sheet import Sheet
 
 T = TypeVar("T")
+G = TypeVar("G")
 MAX_ARRAY_CELLS = 54_000_000
 """Just above Excel's own limit for an array, 53,687,091."""
 
@@ -28,6 +29,8 @@ class Grid:
     """A rectangle of values: an `Area` of a sheet or an `Array`. What it returns is only for reading."""
 
     __slots__ = ()
+    typed = False
+    """Whether it is a single value that was written or computed in place, where a range could have stood."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -63,8 +66,6 @@ class Grid:
 
 
 class Array(Grid):
-    """`typed` marks a single value that was written or computed in place, where a range could have stood."""
-
     __slots__ = ("_cells", "_memos", "typed")
 
     def __init__(self, cells: Cells, typed: bool = False) -> None:
@@ -106,6 +107,11 @@ class Area(Grid):
         top, left, bottom, right = self.rect
         return bottom - top, right - left
 
+    @property
+    def edges(self) -> Rect:
+        """As a MovingArea has them."""
+        return self.rect
+
     def cells(self) -> Cells:
         check_array_size(*self.shape)
         return self.sheet.read(self.rect)
@@ -140,6 +146,10 @@ class Areas:
         self.areas, self.across_sheets = areas, across_sheets
 
 
+def grids_of(reference: G | Areas) -> Sequence[G | Area]:
+    return reference.areas if isinstance(reference, Areas) else [reference]
+
+
 class AreaArray:
     """An array of references or errors, as OFFSET and INDIRECT give when an argument is an array."""
 
@@ -160,6 +170,10 @@ class MovingArea:
     @property
     def edges(self) -> tuple[Any, Any, Any, Any]:
         return self.top, self.left, self.bottom, self.right
+
+    def hull(self) -> Rect:
+        """The smallest rectangle around the ranges of all lanes."""
+        return Rect(int(np.min(self.top)), int(np.min(self.left)), int(np.max(self.bottom)), int(np.max(self.right)))
 
     def common_shape(self) -> tuple[int, int] | None:
         """Its height and width, if all cells of the batch agree on them."""

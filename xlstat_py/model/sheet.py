@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..syntax.addresses import MAX_ROWS, Rect, column_letters, quote_sheet
-from ..values.cells import PENDING_BITS, Cells, Ints, Scalar, TextPool, all_numbers, bits, is_pending
+from ..values.cells import PENDING_BITS, Cells, Ints, Scalar, all_numbers, bits, is_pending
+from ..values.text_pool import TextPool
 from .pivots import Pivot
 from .store import CellStore
 

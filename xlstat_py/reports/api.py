@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import csv
-import io
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..files import PathLike, naming, replacing
+from ..files import PathLike, contents_of, naming, replacing
 from ..values.errors import InputError
 from ..workbook import Workbook, load
 from ..xlsx.additions.removing import without_added_sheets
 from ..xlsx.blank import blank_package
+from ..xlsx.package import is_package
 from .analyses.data import data_page, in_workbook
 from .analyses.overview import overview_page
 from .analyses.rows import Rows
@@ -23,7 +23,7 @@ from .draft import NAMES, PARTS, Draft, Options
 from .labels import FONTS
 from .results import Report
 from .selection import select
-from .tables import Note, Table, is_package, read_table
+from .tables import Note, Table, read_table
 
 
 def report(
@@ -115,14 +115,7 @@ def _column_names(table: Table, columns: str | Iterable[str]) -> list[str]:
 
 def _contents(data: Any) -> Any:
     """Files and workbooks as bytes, and anything else as it is."""
-    if isinstance(data, str | os.PathLike):
-        return Path(data).read_bytes()
-    if hasattr(data, "worksheets"):
-        data.save(buffer := io.BytesIO())
-        return buffer.getvalue()
-    if isinstance(data, Workbook):
-        return data.to_bytes()
-    content = data.read() if callable(getattr(data, "read", None)) else data
+    content = data.to_bytes() if isinstance(data, Workbook) else contents_of(data)
     return content.encode() if isinstance(content, str) else content
 
 

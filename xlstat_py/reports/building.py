@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..syntax.addresses import Rect
+from ..syntax.addresses import Rect, unquote_sheet
 from ..values.cells import Cells, Scalar
 from ..values.errors import ExcelError
 from ..workbook import load
@@ -41,7 +41,7 @@ class Built:
 
     def _values(self, address: str) -> list[Scalar]:
         sheet, _, cells = address.rpartition("!")
-        return self._pool.unbox_all(self.cells(Ref(sheet.strip("'"), Rect.parse(cells))))
+        return self._pool.unbox_all(self.cells(Ref(unquote_sheet(sheet), Rect.parse(cells))))
 
     def figure(self, figure: Any) -> Any:
         """The results in a Figure's cells, with NaN for what is not defined. Anything else stays as it is."""

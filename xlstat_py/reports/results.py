@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..workbook import Uncalculated
-from .tables import listed
+from ..uncalculated import Uncalculated
+from ..values.phrases import listed
 
 
 @dataclass(repr=False)

@@ -10,7 +10,8 @@ import numpy as np
 
 from ..values.cells import Cells, Mask
 from ..values.errors import InputError
-from .tables import Column, Kind, Note, Table, listed
+from ..values.phrases import listed
+from .tables import Column, Kind, Note, Table
 
 MOST_VARIABLES, MOST_VALUES, MOST_ROWS = 1000, 2_500_000, 1_000_000
 LARGEST_VALUE = 1e70

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from .addresses import MAX_COLS, MAX_ROWS, Rect, column_index
+from .addresses import MAX_COLS, MAX_ROWS, Rect, column_index, unquote_sheet
 
 _Corner: TypeAlias = tuple[int | None, int | None]
 """A row and a column. A whole column has no row, and the reverse."""
@@ -19,9 +19,8 @@ _UNQUOTED_SHEET = re.compile(r"[\w.]+")
 def split_sheet(text: str) -> tuple[str | None, str]:
     """The name of the sheet, if the text starts with one, and the rest."""
     sheet, mark, rest = text.rpartition("!")
-    if len(sheet) > 2 and sheet[0] == sheet[-1] == "'":
-        return sheet[1:-1].replace("''", "'"), rest
-    return (sheet, rest) if mark and _UNQUOTED_SHEET.fullmatch(sheet) else (None, text)
+    name = unquote_sheet(sheet)
+    return (name, rest) if name != sheet or (mark and _UNQUOTED_SHEET.fullmatch(sheet)) else (None, text)
 
 
 def parse_a1(text: str) -> Rect | None:

@@ -40,6 +40,10 @@ def quote_sheet(name: str) -> str:
     return name if _PLAIN_SHEET.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
 
+def unquote_sheet(text: str) -> str:
+    return text[1:-1].replace("''", "'") if len(text) > 2 and text[0] == text[-1] == "'" else text
+
+
 def parse_cell(text: str) -> tuple[int, int]:
     """(row, col) of `B7`. Raises ValueError for anything else."""
     match = _CELL.fullmatch(text)

@@ -8,7 +8,7 @@ from ..values.cells import LARGEST, SMALLEST, Scalar
 from ..values.coercion import LOGICALS
 from ..values.errors import ERRORS_BY_TEXT, REF
 from . import tree
-from .addresses import column_index
+from .addresses import column_index, unquote_sheet
 from .shape import COL, NUMBER, ROW, Shape, Slot
 from .tokens import COORDINATE, FormulaError, Token, tokenize
 from .tree import Node
@@ -239,7 +239,7 @@ def _number(text: str) -> float:
 
 
 def _prefix(text: str) -> tree.Prefix:
-    text, book = text[1:-2].replace("''", "'") if text[0] == "'" else text[:-1], None
+    text, book = unquote_sheet(text[:-1]), None
     if match := _BOOK.fullmatch(text):
         book, text = match[1] + match[2], match[3]
     first, _, last = text.partition(":")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from ..values.cells import Scalar
+from ..values.phrases import quoted
 from . import tree
 from .addresses import quote_sheet
 from .parser import bare_name, parse_stored
@@ -77,7 +78,7 @@ def displayed(text: str) -> str:
 
 def _literal(value: Scalar) -> str:
     if isinstance(value, str):
-        return '"' + value.replace('"', '""') + '"'
+        return quoted(value)
     return str(value).upper().removesuffix(".0")
 
 

@@ -9,13 +9,10 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Callable, Iterable
-from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .distinct import factorize
 from .errors import ERRORS, NUM, ExcelError
 
 Scalar: TypeAlias = float | str | bool | ExcelError | None
@@ -30,23 +27,29 @@ BLANK_BITS, LOGICAL_BITS, TEXT_BITS, ERROR_BITS, PENDING_BITS = ((0x7FF8 + kind)
 FUNCTION_BITS = (0x7FF8 + FUNCTION) << 48
 PAYLOAD = (1 << 48) - 1
 SMALLEST, LARGEST = 2.2250738585072014e-308, 1.7976931348623157e308
+EXACT_LIMIT = 2**53
+"""Every integer up to this one is a float."""
 MAX_TEXT_LENGTH = 32767
 
 _pack_float, _unpack_float = struct.Struct("d").pack, struct.Struct("d").unpack
 _pack_int, _unpack_int = struct.Struct("q").pack, struct.Struct("q").unpack
 
 
-def _from_bits(pattern: int) -> float:
+def cell_from_bits(pattern: int) -> float:
     return _unpack_float(_pack_int(pattern))[0]
 
 
-BLANK_CELL = _from_bits(BLANK_BITS)
-PENDING_CELL = _from_bits(PENDING_BITS)
+def bits_of_cell(cell: float) -> int:
+    return _unpack_int(_pack_float(cell))[0]
+
+
+BLANK_CELL = cell_from_bits(BLANK_BITS)
+PENDING_CELL = cell_from_bits(PENDING_BITS)
 """A formula cell that has no result yet."""
-FALSE_CELL, TRUE_CELL = _from_bits(LOGICAL_BITS), _from_bits(LOGICAL_BITS + 1)
-ERROR_CELLS = {error: _from_bits(ERROR_BITS + code) for code, error in enumerate(ERRORS)}
-_FIXED: dict[int, Scalar] = {BLANK_BITS: None, LOGICAL_BITS: False, LOGICAL_BITS + 1: True}
-_FIXED.update({ERROR_BITS + code: error for code, error in enumerate(ERRORS)})
+FALSE_CELL, TRUE_CELL = cell_from_bits(LOGICAL_BITS), cell_from_bits(LOGICAL_BITS + 1)
+ERROR_CELLS = {error: cell_from_bits(ERROR_BITS + code) for code, error in enumerate(ERRORS)}
+FIXED_VALUES: dict[int, Scalar] = {BLANK_BITS: None, LOGICAL_BITS: False, LOGICAL_BITS + 1: True}
+FIXED_VALUES.update({ERROR_BITS + code: error for code, error in enumerate(ERRORS)})
 
 
 def bits(cells: Cells) -> Ints:
@@ -136,7 +139,7 @@ def tidy_number(number: float) -> float | ExcelError:
         return 0.0
     if size <= LARGEST:
         return number
-    error = _FIXED.get(_unpack_int(_pack_float(number))[0])
+    error = FIXED_VALUES.get(bits_of_cell(number))
     return error if isinstance(error, ExcelError) else NUM
 
 
@@ -161,88 +164,3 @@ def tidy_cells(numbers: Cells) -> Cells:
     if np.count_nonzero(finite := size <= LARGEST) < numbers.size:
         numbers = np.where(finite | (bits(numbers) >= BLANK_BITS), numbers, ERROR_CELLS[NUM])
     return numbers
-
-
-class TextPool:
-    """A workbook's distinct strings. It boxes and unboxes values, since only text needs more than the bits."""
-
-    def __init__(self) -> None:
-        self.texts: list[str] = []
-        self._indexes: dict[str, int] = {}
-        self.functions: list[Any] = []
-        """The LAMBDAs in arrays. No cell keeps one, so the list is emptied after each calculation."""
-
-    def index(self, text: str) -> int:
-        found = self._indexes.get(text)
-        if found is None:
-            found = self._indexes[text] = len(self.texts)
-            self.texts.append(text)
-        return found
-
-    def box(self, value: Scalar) -> float:
-        if type(value) is float:
-            return value
-        if isinstance(value, str):
-            return _from_bits(TEXT_BITS + self.index(value))
-        if value is None:
-            return BLANK_CELL
-        if isinstance(value, bool):
-            return TRUE_CELL if value else FALSE_CELL
-        if isinstance(value, ExcelError):
-            return ERROR_CELLS[value]
-        return float(value) if hasattr(value, "__float__") else self._box_function(value)
-
-    def _box_function(self, function: object) -> float:
-        self.functions.append(function)
-        return _from_bits(FUNCTION_BITS + len(self.functions) - 1)
-
-    def unbox(self, cell: float) -> Scalar:
-        if cell == cell:
-            return float(cell)
-        return self.from_bits(_unpack_int(_pack_float(cell))[0])
-
-    def from_bits(self, pattern: int) -> Scalar:
-        """The value of a cell that is not a number."""
-        if TEXT_BITS <= pattern < ERROR_BITS:
-            return self.texts[pattern - TEXT_BITS]
-        return _FIXED[pattern] if pattern < FUNCTION_BITS else self.functions[pattern - FUNCTION_BITS]
-
-    def box_all(self, values: Iterable[Scalar]) -> Cells:
-        box = self.box
-        return np.array([value if type(value) is float else box(value) for value in values], dtype=np.float64)
-
-    def box_texts(self, texts: list[str]) -> Cells:
-        indexes = self._indexes
-        found = [indexes.setdefault(text, len(indexes)) for text in texts]
-        self.texts += reversed(list(islice(reversed(indexes), len(indexes) - len(self.texts))))
-        return text_cells(np.array(found, np.int64))
-
-    def box_rows(self, rows: Iterable[Iterable[Scalar]]) -> Cells:
-        return np.array([[self.box(value) for value in row] for row in rows], dtype=np.float64)
-
-    def unbox_all(self, cells: Cells) -> list[Scalar]:
-        """The values in reading order."""
-        flat = cells.ravel()
-        others = (flat != flat).nonzero()[0]
-        if len(others) == len(flat) > 16 and is_text(flat).all():
-            return list(map(self.texts.__getitem__, (bits(flat) & PAYLOAD).tolist()))
-        values: list[Scalar] = flat.tolist()
-        for at, pattern in zip(others.tolist(), bits(flat[others]).tolist(), strict=True):
-            values[at] = self.from_bits(pattern)
-        return values
-
-    def unbox_rows(self, cells: Cells) -> list[list[Scalar]]:
-        values, width = self.unbox_all(cells), cells.shape[1]
-        return [values[start : start + width] for start in range(0, len(values), width or 1)]
-
-    def adopted(self, cells: Cells, other: TextPool) -> Cells:
-        """Cells of another workbook, with their text moved into this pool."""
-        cells, texts = cells.copy(), is_text(cells)
-        cells[texts] = self.box_texts(other.texts)[bits(cells[texts]) & PAYLOAD]
-        return cells
-
-    def map(self, convert: Callable[[Any], Scalar], cells: Cells) -> Cells:
-        """Apply `convert` to each value, calling it once per distinct one."""
-        flat = cells.ravel()
-        firsts, codes = factorize([bits(flat)])
-        return self.box_all(map(convert, self.unbox_all(flat[firsts])))[codes].reshape(cells.shape)

@@ -94,3 +94,10 @@ def numbers_of(cells: Cells, convert: Callable[[Scalar], float] = to_number) -> 
 
         numbers[texts] = pool().map(attempt, cells[texts])
     return numbers
+
+
+def to_strict_number(value: Scalar) -> float:
+    """`to_number`, but a logical is refused."""
+    if isinstance(value, bool):
+        raise Fail(VALUE)
+    return to_number(value)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +15,15 @@ from .environment import pool
 
 NEAR = 1.1e-14
 """Two numbers further apart than this share of either cannot agree to 15 digits."""
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 # Windows sorts punctuation before digits, in this order, and looks at hyphens and apostrophes last.
 _PUNCTUATION = ' !"#$%&()*,./:;?@[\\]^_`{|}~+<=>'

@@ -12,8 +12,8 @@ from threading import Lock
 
 import numpy as np
 
-from .cells import TextPool
 from .regions import Region
+from .text_pool import TextPool
 
 # Room for the deepest LAMBDA recursion that we allow. Chains of cells use no recursion.
 _RECURSION_LIMIT = 30_000

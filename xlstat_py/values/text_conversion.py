@@ -7,8 +7,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from .cells import PAYLOAD, PENDING_CELL, Cells, Scalar, TextPool, bits, is_pending, is_text
+from .cells import PAYLOAD, PENDING_CELL, Cells, Scalar, bits, is_pending, is_text
 from .environment import pool
+from .text_pool import TextPool
 
 
 class TextConversion:

@@ -7,10 +7,11 @@ from typing import cast
 import numpy as np
 import orjson
 
-from ..model.blocks import Block, Mode
-from ..values.cells import ERROR_BITS, ERROR_CELLS, Cells, Ints, Scalar, TextPool, bits, is_error, is_text, kinds
+from ..syntax.addresses import Rect
+from ..values.cells import ERROR_BITS, ERROR_CELLS, Cells, Ints, Scalar, bits, is_error, is_text, kinds
 from ..values.distinct import factorize, run_lengths
 from ..values.errors import ERRORS, SPILL, VALUE, ExcelError
+from ..values.text_pool import TextPool
 from . import scanner
 from .strings import write_text, write_texts
 
@@ -69,20 +70,12 @@ def value_elements(cells: Cells, pool: TextPool, inline: bool = False) -> list[b
     return cast(list[bytes], elements.tolist())
 
 
-def formula_element(block: Block, row: int, col: int) -> bytes:
-    if block.mode is Mode.PLAIN:
-        return b"<f>%b</f>" % write_text(block.text(row, col))
-    if (row, col) != block.rect[:2]:
-        return b""
-    return b'<f t="array" ref="%b">%b</f>' % (str(block.rect).encode(), write_text(block.text(row, col)))
+def formula_element(text: str, array: Rect | None = None) -> bytes:
+    attributes = b' t="array" ref="%b"' % str(array).encode() if array else b""
+    return b"<f%b>%b</f>" % (attributes, write_text(text))
 
 
-def shared_formula_elements(block: Block, group: int) -> tuple[bytes, bytes]:
-    """The element of the block's first cell, and that of all the others."""
-    rect = block.rect
-    text = write_text(block.text(rect.top, rect.left))
-    return b'<f t="shared" ref="%b" si="%d">%b</f>' % (
-        str(rect).encode(),
-        group,
-        text,
-    ), b'<f t="shared" si="%d"/>' % group
+def shared_formula_elements(text: str, rect: Rect, group: int) -> tuple[bytes, bytes]:
+    """The element of the first cell, and that of all the others."""
+    first = b'<f t="shared" ref="%b" si="%d">%b</f>' % (str(rect).encode(), group, write_text(text))
+    return first, b'<f t="shared" si="%d"/>' % group

@@ -7,8 +7,9 @@ import numpy as np
 from ..model.book import DefinedName, Scope
 from ..model.sheet import Sheet
 from ..syntax.addresses import parse_cell
-from ..values.cells import Scalar, TextPool, tidy_number
+from ..values.cells import Scalar, tidy_number
 from ..values.errors import ERRORS_BY_TEXT, ExcelError
+from ..values.text_pool import TextPool
 from .strings import decode_units
 from .trees import Element, is_on
 

@@ -158,3 +158,8 @@ def _append(archive: zipfile.ZipFile, member: zipfile.ZipInfo, packed: Iterable[
         file.write(piece)
     archive.filelist.append(member)
     archive.start_dir = file.tell()
+
+
+def is_package(data: bytes) -> bool:
+    """Whether the bytes are an Office file, old or new, rather than text."""
+    return data.startswith((b"PK\x03\x04", _COMPOUND_FILE))

@@ -102,7 +102,8 @@ class SheetWriter:
             if block and block.mode is Mode.DYNAMIC:
                 self.marks[self.store.address(*block.rect[:2])] = self.dynamic_mark()
             elif block and number > self.book.stored_blocks and _is_whole_copy(block):
-                self.shared[number] = cell_xml.shared_formula_elements(block, group + len(self.shared))
+                text = block.text(*block.rect[:2])
+                self.shared[number] = cell_xml.shared_formula_elements(text, block.rect, group + len(self.shared))
 
     def _contents(self, rows: Ints, cols: Ints) -> tuple[list[bytes], list[bytes], list[bytes]]:
         """For each cell: its `t` and `cm` attributes, its formula, and its value."""
@@ -123,9 +124,11 @@ class SheetWriter:
                 first, others = self.shared[block.number]
                 formulas[lanes] = others
                 formulas[lanes[0]] = first if (rows[lanes[0]], cols[lanes[0]]) == block.rect[:2] else others
-            elif block:
-                for at in lanes.tolist() if block.mode is Mode.PLAIN else lanes[:1].tolist():
-                    formulas[at] = cell_xml.formula_element(block, rows.item(at), cols.item(at))
+            elif block and block.mode is Mode.PLAIN:
+                for at in lanes.tolist():
+                    formulas[at] = cell_xml.formula_element(block.text(rows.item(at), cols.item(at)))
+            elif block and (rows[lanes[0]], cols[lanes[0]]) == block.rect[:2]:
+                formulas[lanes[0]] = cell_xml.formula_element(block.text(*block.rect[:2]), block.rect)
         return attributes, list(formulas), values
 
     def _new_rows(self, keys: Ints) -> Iterator[tuple[int, list[bytes]]]:

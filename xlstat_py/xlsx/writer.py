@@ -9,7 +9,6 @@ from typing import IO
 from lxml import etree
 
 from ..model.book import Book, DefinedName
-from ..model.sheet import Sheet
 from .metadata import dynamic_array_index
 from .reader import Source
 from .revision import SPREADSHEET_TYPE, Revision
@@ -33,14 +32,15 @@ def add_sheet_part(revision: Revision, workbook_part: str, name: str) -> str:
     return part
 
 
-def define_name(root: Element, owner: Sheet | None, name: DefinedName) -> None:
+def define_name(root: Element, position: int | None, name: DefinedName) -> Element:
+    """`position` is that of the sheet to which the name belongs, if any."""
     names = child_in_order(root, "definedNames", _BEFORE_NAMES)
-    scope = {} if owner is None else {"localSheetId": str(owner.position)}
+    scope = {} if position is None else {"localSheetId": str(position)}
     key = name.name.lower(), scope.get("localSheetId")
     same = [found for found in names if (found.get("name", "").lower(), found.get("localSheetId")) == key]
-    (same[0] if same else add_child(names, "definedName", None, name=name.name, **scope)).text = encode_units(
-        name.formula
-    )
+    element = same[0] if same else add_child(names, "definedName", None, name=name.name, **scope)
+    element.text = encode_units(name.formula)
+    return element
 
 
 def write_package(book: Book, source: Source, target: IO[bytes]) -> None:
@@ -63,7 +63,7 @@ def write_package(book: Book, source: Source, target: IO[bytes]) -> None:
                 revision.parts[own.part] = writer.pieces(b"" if own.xml else package.read(own.part))
     for (owner, key), name in book.names.items():
         if source.names.get((owner, key)) != name:
-            define_name(revision.tree(source.part), owner, name)
+            define_name(revision.tree(source.part), owner.position if owner else None, name)
     if any(sheet.edits and sheet.has_formulas for sheet in source.sheets):
         # Excel repairs a chain that names a cell without a formula, and builds a missing one without a word.
         for link in package.relationships(source.part):

@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ...values.cells import Cells, Mask, Scalar, TextPool, bits, is_blank, is_logical, is_text, is_true
+from ...values.cells import Cells, Mask, Scalar, bits, is_blank, is_logical, is_text, is_true
 from ...values.coercion import WORDS
-from ...values.comparison import collation_key, fold
+from ...values.comparison import COMPARISONS, collation_key, fold
 from ...values.environment import pool
 from ...values.number_text import text_to_number
 from ...values.text_conversion import TextConversion
+from ...values.text_pool import TextPool
 from ...values.wildcards import has_wildcards, wildcard
 from ..operands import boxed
 
-ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+ORDERINGS = {sign: COMPARISONS[sign] for sign in ("<", "<=", ">", ">=")}
 _KNOWN: WeakKeyDictionary[TextPool, dict[str, Criterion]] = WeakKeyDictionary()
 """The criteria read so far, for each workbook, since its region decides what a date means."""
 

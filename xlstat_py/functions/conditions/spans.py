@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...values.cells import Cells, Ints
+from ...values.cells import EXACT_LIMIT, Cells, Ints
 from ...values.distinct import factorize, groups
 from ..frame import BATCH_BUDGET
-
-_EXACT_INTEGERS = 2.0**53
 
 
 class Spans(NamedTuple):
@@ -31,7 +29,7 @@ class Spans(NamedTuple):
 
     def total(self, numbers: Cells) -> Cells:
         """Each lane's sum, added in the order of the range as Excel adds it."""
-        if (numbers == np.trunc(numbers)).all() and np.abs(numbers).sum() < _EXACT_INTEGERS:
+        if (numbers == np.trunc(numbers)).all() and np.abs(numbers).sum() < EXACT_LIMIT:
             return self.tally(numbers)
         descents = np.append(0, (np.diff(self.order) < 0).cumsum())
         filled = self.lengths > 0

@@ -9,9 +9,9 @@ import numpy as np
 from ...model.grids import Areas, Grid
 from ...values.cells import fail_where
 from ...values.errors import DIV0, NUM, Fail
+from ..gathering import sample_of
 from ..parameters import Numbers
 from ..registry import function
-from ..runners.reductions import sample_of
 from .totals import sum_
 
 _MOD_LIMIT = 1_125_900_000_000

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 from ...values.errors import NUM, Fail
-from ..bessel_orders import low_i, low_j, low_k, low_y
+from ..engineering.bessel_orders import low_i, low_j, low_k, low_y
 from ..registry import function
 
 _HIGHEST_ORDER = 100_000

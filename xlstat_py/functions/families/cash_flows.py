@@ -9,13 +9,13 @@ import numpy as np
 
 from ...model.grids import Areas, Grid
 from ...values.calendar import outside_calendar
-from ...values.cells import Cells, blank_cells, first_error, is_blank, is_logical
-from ...values.coercion import numbers_of
+from ...values.cells import Cells, blank_cells, is_blank
 from ...values.errors import DIV0, NA, NUM, VALUE, Fail
-from ..centring import add_in_order
+from ..array_arguments import strict_numbers
 from ..finance.roots import FIRST_STEP, USUAL_GUESS, bisect, doubled_past, secant
+from ..gathering import sample_of
 from ..registry import function
-from ..runners.reductions import sample_of
+from ..statistics.centring import add_in_order
 
 _IRR_ROUNDS = 1000
 _SMALLEST_GUESS = 1e-5
@@ -78,16 +78,6 @@ def mirr(values: Grid | Areas, finance_rate: float, reinvest_rate: float) -> flo
     return float((proceeds / cost) ** (1 / last) - 1)
 
 
-def _strict_numbers(cells: Cells) -> Cells:
-    """A blank counts as 0 and numeric text as its number. Logicals and other text are refused."""
-    numbers = numbers_of(cells)
-    if error := first_error(numbers):
-        raise Fail(error)
-    if is_logical(cells).any():
-        raise Fail(VALUE)
-    return numbers
-
-
 def _dated_flows(values: Grid, dates: Grid) -> tuple[Cells, Cells]:
     """The amounts, and the years from the first date to each. Rows that are wholly blank are left out."""
     if values.size != dates.size or min(values.shape) > 1 or min(dates.shape) > 1:
@@ -98,8 +88,8 @@ def _dated_flows(values: Grid, dates: Grid) -> tuple[Cells, Cells]:
         row[: len(cells)] = cells
     kept = ~(is_blank(table[0]) & is_blank(table[1]))
     kept[0] = True
-    days = np.floor(_strict_numbers(table[1][kept]))
-    flows = _strict_numbers(table[0][kept])
+    days = np.floor(strict_numbers(table[1][kept]))
+    flows = strict_numbers(table[0][kept])
     if outside_calendar(days).any():
         raise Fail(NUM)
     return flows, (days - days[0]) / 365
@@ -153,4 +143,4 @@ def _rate_of_loss(is_below_root: Callable[[float], bool], guess: float) -> float
 @function("FVSCHEDULE", toolpak=True)
 def fvschedule(principal: float, schedule: Grid) -> float:
     """What a principal grows to under a series of interest rates."""
-    return math.prod((1 + _strict_numbers(schedule.used().ravel())).tolist(), start=principal)
+    return math.prod((1 + strict_numbers(schedule.used().ravel())).tolist(), start=principal)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 
 from ...model.blocks import Block, Mode
@@ -11,15 +10,13 @@ from ...syntax.addresses import Rect
 from ...syntax.spelling import displayed
 from ...values.cells import Scalar
 from ...values.errors import NA, REF, VALUE, Fail, Uncalculable
+from ..deferred import Deferred
 from ..frame import Frame, Operand
 from ..registry import function
 from .addressing import address
 
-_LITERALS = r'"[^"]*"|[\\_*].'
-_COLOUR = r"\[(black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]"
-_DATE_CODES = {"dmmmy": "D1", "dmmm": "D2", "mmmy": "D3", "mdy": "D4", "mdyhm": "D4", "ymd": "D4", "md": "D5"}
+_lotus = Deferred("xlstat_py.values.number_formats.lotus")
 _PREFIXES = {"right": '"', "center": "^", "centerContinuous": "^", "fill": "\\"}
-_TIME_CODES = {"hmsa": "D6", "hma": "D7", "hms": "D8", "hm": "D9"}
 
 
 def _formula_at(frame: Frame, reference: Area, row: int, col: int) -> Block | None:
@@ -80,38 +77,6 @@ def sheets(frame: Frame, reference: Grid | Areas | None = None) -> int:
     return len({area.sheet for area in reference.areas}) if isinstance(reference, Areas) else 1
 
 
-def _sections(number_format: str) -> list[str]:
-    """The format's sections in lower case, without literal text other than brackets and currency signs."""
-    return re.sub(_LITERALS, _kept_literal, number_format.lower()).split(";")
-
-
-def _kept_literal(found: re.Match[str]) -> str:
-    return "" if found[0][0] in "_*" else "".join(sign for sign in found[0] if sign in "($€£¥")
-
-
-def _colours_negatives(number_format: str) -> bool:
-    return any(re.search(_COLOUR, section) for section in _sections(number_format)[1:2])
-
-
-def _brackets_positives(number_format: str) -> bool:
-    return "(" in _sections(number_format)[0]
-
-
-def _format_code(number_format: str) -> str:
-    """The name that Lotus 1-2-3 had for such a format."""
-    section = re.sub(r"\[(?!\$[^-])[^\]]*\]", "", _sections(number_format)[0])
-    if re.search("[0#]", section) and not re.search("[/hs]", section):
-        marks = {"e+": "S", "e-": "S", "%": "P", "$": "C", "€": "C", "£": "C", "¥": "C", ",": ","}
-        decimals = re.search(r"\.([0#?]*)", section)
-        code = next((code for mark, code in marks.items() if mark in section), "F")
-        code += str(len(decimals[1]) if decimals else 0)
-    else:
-        parts = re.findall("m{3,}|m+|d+|y+|h+|s+|am/pm|a/p", section)
-        letters = "".join("mmm" if part.startswith("mmm") else part[0] for part in parts)
-        code = (_DATE_CODES | _TIME_CODES).get(letters, "G")
-    return code + "()" * _brackets_positives(number_format) + "-" * _colours_negatives(number_format)
-
-
 def _full_name(frame: Frame, cell: Area) -> str:
     """The folder, the file's name in brackets, and the sheet's name. A workbook that has no file has none."""
     path = frame.host.book.path
@@ -145,11 +110,11 @@ def _width(frame: Frame, cell: Area) -> list[list[Scalar]]:
 _FACTS: dict[str, Callable[[Frame, Area], Operand]] = {
     "address": _cell_address,
     "col": lambda frame, cell: cell.rect.left + 1.0,
-    "color": lambda frame, cell: float(_colours_negatives(_number_format(cell))),
+    "color": lambda frame, cell: float(_lotus.colours_negatives(_number_format(cell))),
     "contents": lambda frame, cell: cell.at(0, 0),
     "filename": _full_name,
-    "format": lambda frame, cell: _format_code(_number_format(cell)),
-    "parentheses": lambda frame, cell: float(_brackets_positives(_number_format(cell))),
+    "format": lambda frame, cell: _lotus.format_code(_number_format(cell)),
+    "parentheses": lambda frame, cell: float(_lotus.brackets_positives(_number_format(cell))),
     "prefix": _prefix,
     "protect": lambda frame, cell: float(cell.sheet.cell_style(*cell.rect[:2])[0]),
     "width": _width,

@@ -9,15 +9,14 @@ from itertools import accumulate
 import numpy as np
 
 from ...model.grids import Grid
-from ...values.cells import Scalar
-from ...values.coercion import to_number
+from ...values.cells import EXACT_LIMIT
+from ...values.coercion import to_strict_number
 from ...values.errors import NUM, VALUE, Fail
-from ..centring import add_in_order
 from ..parameters import Numbers
 from ..registry import function
+from ..statistics.centring import add_in_order
 
 _MOST_BITS = 1024
-_EXACT_LIMIT = 2**53
 
 
 def _whole(number: float) -> int:
@@ -46,15 +45,9 @@ def _ways(items: int, chosen: int) -> int:
     return math.comb(items, fewer)
 
 
-def _strict_number(value: Scalar) -> float:
-    if isinstance(value, bool):
-        raise Fail(VALUE)
-    return to_number(value)
-
-
 def _whole_numbers(grids: Iterable[Grid]) -> list[int]:
     """Unlike in SUM, text in a range is converted and a logical is refused."""
-    numbers = [_strict_number(value) for grid in grids for value in grid.values() if value is not None]
+    numbers = [to_strict_number(value) for grid in grids for value in grid.values() if value is not None]
     return [_whole(number) for number in numbers]
 
 
@@ -111,7 +104,7 @@ def _exact_integers(grids: Iterable[Grid]) -> list[int]:
     numbers = _whole_numbers(grids)
     if not numbers:
         raise Fail(VALUE)
-    if max(numbers) > _EXACT_LIMIT:
+    if max(numbers) > EXACT_LIMIT:
         raise Fail(NUM)
     return numbers
 
@@ -128,7 +121,7 @@ def lcm(number1: Grid, *numbers: Grid) -> int:
     multiple = 1
     for number in sorted(_exact_integers((number1, *numbers))):
         multiple = math.lcm(multiple, number)
-        if multiple > _EXACT_LIMIT:
+        if multiple > EXACT_LIMIT:
             raise Fail(NUM)
     return multiple
 
@@ -136,7 +129,7 @@ def lcm(number1: Grid, *numbers: Grid) -> int:
 @function("SERIESSUM", toolpak=True)
 def seriessum(x: float, n: float, m: float, coefficients: Grid) -> Numbers:
     """The sum of a power series whose powers start at n and rise by m."""
-    factors = np.array([_strict_number(value) for value in coefficients.values() if value is not None])
+    factors = np.array([to_strict_number(value) for value in coefficients.values() if value is not None])
     powers = n + m * np.arange(len(factors))
     if x == 0 and np.any(powers <= 0):
         raise Fail(NUM)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterable
 
 from ...values.errors import DIV0, NUM, VALUE, ExcelError, Fail
-from ..complex_text import Written, read_complex, write_complex
+from ..engineering.complex_text import Written, read_complex, write_complex
 from ..parameters import AnyGrid, AnyValue
 from ..registry import function
 

@@ -11,17 +11,17 @@ from ...model.grids import Area, MovingArea, reference
 from ...syntax.addresses import MAX_COLS, MAX_ROWS
 from ...values.cells import Cells, fail_where, is_error
 from ...values.errors import DIV0, Fail
-from ..centring import add_in_order
 from ..conditions.batches import select_all
 from ..conditions.criterion import Criterion
 from ..conditions.selection import select
 from ..conditions.spans import Spans
 from ..frame import OMITTED, Frame, Operand
+from ..gathering import sample_of
 from ..operands import from_python
 from ..parameters import AnyValue
-from ..range_lanes import edges_of, sizes_of
+from ..range_lanes import sizes_of
 from ..registry import function, shortcut
-from ..runners.reductions import sample_of
+from ..statistics.centring import add_in_order
 from .totals import max_, min_
 
 _PAIRS = ("Area", "AnyValue")
@@ -46,7 +46,7 @@ def _resized(frame: Frame, values: Any, tested: Any) -> Any:
     if not np.count_nonzero((height != own_height) | (width != own_width)):
         return values
     frame.host.reached(frame.block)
-    top, left, _, _ = edges_of(values)
+    top, left, _, _ = values.edges
     return reference(values.sheet, top, left, top + height, left + width)
 
 

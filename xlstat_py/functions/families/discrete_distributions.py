@@ -9,9 +9,9 @@ import numpy as np
 from ...values.cells import fail_where
 from ...values.errors import NUM, Fail
 from ..deferred import special
-from ..densities import binomial_mass, hypergeometric_mass, poisson_mass
 from ..parameters import Logicals, Numbers
 from ..registry import function
+from ..statistics.densities import binomial_mass, hypergeometric_mass, poisson_mass
 
 _EXACT_BITS = 53
 _TAIL_DEVIATIONS = 40

@@ -10,12 +10,12 @@ import numpy as np
 from ...model.grids import Grid
 from ...values.environment import current
 from ...values.errors import NUM, Fail
-from .. import smoothing
 from ..deferred import special
+from ..gathering import pairs_of
 from ..parameters import Numbers
 from ..registry import function
-from ..runners.reductions import pairs_of
-from ..timelines import regular_series
+from ..statistics import smoothing
+from ..statistics.timelines import regular_series
 
 _DETECT = 1
 _DAYS_IN_MONTH = 365.25 / 12

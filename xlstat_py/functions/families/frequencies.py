@@ -7,11 +7,11 @@ import numpy as np
 from ...model.grids import Areas, Grid
 from ...values.cells import Cells
 from ...values.errors import NA, NUM, VALUE, Fail
-from ..centring import add_in_order
+from ..gathering import pairs_of, sample_of
 from ..parameters import Numbers
 from ..registry import function
-from ..runners.reductions import pairs_of, sample_of
-from ..samples import ascending
+from ..statistics.centring import add_in_order
+from ..statistics.samples import ascending
 
 _TOTAL_TOLERANCE = 1e-7
 """How far from 1 rounded probabilities may add up."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...model.grids import Area, Areas, Grid, MovingArea
+from ...model.grids import Area, Areas, Grid, MovingArea, grids_of
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect
 from ...values.cells import Cells
 from ...values.errors import REF, VALUE, Fail
@@ -14,7 +14,7 @@ from ...values.integers import nudged
 from ..array_arguments import element_or_part
 from ..frame import OMITTED, Frame, Operand
 from ..operands import align, boxed
-from ..range_lanes import all_clean, edges_of, pick, sizes_of
+from ..range_lanes import all_clean, pick, sizes_of
 from ..registry import function, shortcut
 from ..searching.batches import are_single
 
@@ -35,7 +35,7 @@ def index(
     """The cell at a row and column of a range or array. A number of 0 gives the whole column or row."""
     if isinstance(array, Areas) and array.across_sheets:
         raise Fail(VALUE)
-    areas = array.areas if isinstance(array, Areas) else [array]
+    areas = grids_of(array)
     area_num = 1 if area_num is None else area_num
     if not 1 <= area_num <= len(areas):
         raise Fail(VALUE if area_num < 1 else REF)
@@ -92,7 +92,7 @@ def _index_all(frame: Frame, array: Operand, *numbers: Operand) -> Operand:
     (row, height), (col, width) = _span(_integers(rows), height), _span(_integers(cols), width)
     if as_values:
         return array[row, col] if is_array else pick(array, row, col)
-    top, left, _, _ = edges_of(array)
+    top, left, _, _ = array.edges
     return MovingArea(array.sheet, top + row, left + col, top + row + height, left + col + width)
 
 
@@ -120,7 +120,7 @@ def _offset_all(
 ) -> MovingArea | None:
     if type(reference) not in (Area, MovingArea) or any(np.ndim(each) > 1 for each in (rows, cols, height, width)):
         return None
-    top, left, _, _ = edges_of(reference)
+    top, left, _, _ = reference.edges
     height, width = [
         old if new is OMITTED else _whole_numbers(new)
         for new, old in zip((height, width), sizes_of(reference), strict=True)

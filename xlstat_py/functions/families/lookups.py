@@ -33,7 +33,7 @@ def _position(value: Scalar, vector: Grid, match_type: float) -> int:
 
 
 def _refuse_typed_text(table: Grid) -> None:
-    if getattr(table, "typed", False) and isinstance(table.at(0, 0), str):
+    if table.typed and isinstance(table.at(0, 0), str):
         raise Fail(VALUE)
 
 
@@ -46,7 +46,7 @@ def _first_line(table: Grid, down: bool) -> Grid:
 def match(lookup_value: Scalar, lookup_array: Grid, match_type: float = 1.0) -> int:
     """The position of a value in a row or column: exactly (0), or in ascending (1) or descending (-1) data."""
     _refuse_typed_text(lookup_array)
-    if 1 not in lookup_array.shape or getattr(lookup_array, "typed", False):
+    if 1 not in lookup_array.shape or lookup_array.typed:
         raise Fail(NA)
     return _position(lookup_value, lookup_array, match_type) + 1
 

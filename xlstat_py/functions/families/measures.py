@@ -8,11 +8,11 @@ import numpy as np
 
 from ...values.cells import Cells, all_numbers
 from ...values.errors import NA, Fail
+from ..engineering.units import units
 from ..frame import Frame, Operand
 from ..operands import from_python
 from ..parameters import Numbers
 from ..registry import function, shortcut
-from ..units import units
 
 
 @function("CONVERT", toolpak=True)

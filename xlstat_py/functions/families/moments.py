@@ -6,9 +6,9 @@ import numpy as np
 
 from ...values.cells import fail_where
 from ...values.errors import DIV0, NA, NUM, Fail
-from ..centring import deviations, mean, size_of, squared_deviations, total
 from ..parameters import Numbers, Sample, SampleA
 from ..registry import function
+from ..statistics.centring import deviations, mean, size_of, squared_deviations, total
 from .operators import snap_to_zero
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...values.cells import Scalar
-from ...values.coercion import to_integer
-from ...values.errors import NUM, VALUE, Fail
+from ...values.coercion import to_strict_number
+from ...values.errors import NUM, Fail
 from ..registry import function
 
 _DIGITS = "0123456789ABCDEF"
@@ -27,9 +27,7 @@ class Base(NamedTuple):
         """`places` is checked before the number is, and a negative number ignores it."""
         if places is not None and not 1 <= places <= _WIDTH:
             raise Fail(NUM)
-        if type(number) is bool:
-            raise Fail(VALUE)
-        whole, span = to_integer(number), self.radix**_WIDTH
+        whole, span = int(to_strict_number(number)), self.radix**_WIDTH
         numeral = format(whole % span, self.format_code)
         if not -span // 2 <= whole < span // 2 or (whole >= 0 and len(numeral) > (places or _WIDTH)):
             raise Fail(NUM)

@@ -7,7 +7,7 @@ from string import ascii_uppercase, digits
 
 import numpy as np
 
-from ...values.cells import Scalar
+from ...values.cells import EXACT_LIMIT, Scalar
 from ...values.coercion import to_number
 from ...values.errors import NUM, VALUE, Fail
 from ..registry import function
@@ -16,7 +16,6 @@ _LETTERS = {"M": 1000, "D": 500, "C": 100, "L": 50, "X": 10, "V": 5, "I": 1}
 _MOST_CONCISE = 4
 _DIGITS = digits + ascii_uppercase
 _MOST_CHARACTERS = 255
-_EXACT_LIMIT = 2**53
 
 
 @cache
@@ -62,7 +61,7 @@ def arabic(text: str) -> int:
 @function("BASE")
 def base(number: float, radix: int, min_length: float = 0) -> str:
     """A number written in a base from 2 to 36, padded with zeros."""
-    if not (0 <= number <= _EXACT_LIMIT and 2 <= radix <= len(_DIGITS) and 0 <= min_length <= _MOST_CHARACTERS):
+    if not (0 <= number <= EXACT_LIMIT and 2 <= radix <= len(_DIGITS) and 0 <= min_length <= _MOST_CHARACTERS):
         raise Fail(NUM)
     return np.base_repr(int(number), radix).zfill(int(min_length))
 

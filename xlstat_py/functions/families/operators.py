@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from ...values.cells import Scalar, fail_where, is_number, logical_cells
-from ...values.comparison import compare, compare_number_arrays
+from ...values.comparison import COMPARISONS, compare, compare_number_arrays
 from ...values.errors import DIV0, NUM
 from ...values.powers import raised
 from ..frame import Frame, Operand
@@ -89,7 +85,9 @@ def join(left: str, right: str) -> str:
     return left + right
 
 
-def _declare_comparison(sign: str, holds: Callable[[Any, Any], Any], python: str) -> None:
+def _declare_comparison(sign: str) -> None:
+    holds, python = COMPARISONS[sign], {"=": "==", "<>": "!="}.get(sign, sign)
+
     @function(sign, inline=f"clear_difference({{0}}, {{1}}) {python} 0")
     def comparison(left: Scalar, right: Scalar) -> bool:
         return holds(compare(left, right), 0)
@@ -109,9 +107,5 @@ def _declare_comparison(sign: str, holds: Callable[[Any, Any], Any], python: str
         return results
 
 
-_declare_comparison("=", operator.eq, "==")
-_declare_comparison("<>", operator.ne, "!=")
-_declare_comparison("<", operator.lt, "<")
-_declare_comparison(">", operator.gt, ">")
-_declare_comparison("<=", operator.le, "<=")
-_declare_comparison(">=", operator.ge, ">=")
+for _sign in COMPARISONS:
+    _declare_comparison(_sign)

@@ -7,12 +7,12 @@ import numpy as np
 from ...model.grids import Grid
 from ...values.cells import Cells, all_numbers, fail_where
 from ...values.errors import DIV0, NUM, VALUE, Fail
-from ..centring import Centred, add_in_order, centred, size_of, total
 from ..frame import Frame, Operand, varies
+from ..gathering import pairs_of
 from ..operands import from_python
 from ..parameters import Numbers, Paired, to_grid
 from ..registry import function, shortcut
-from ..runners.reductions import pairs_of
+from ..statistics.centring import Centred, add_in_order, centred, size_of, total
 
 
 @function("COVARIANCE.P", "COVAR", arrays=True, prepare=Centred)

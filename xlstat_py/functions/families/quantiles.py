@@ -10,12 +10,12 @@ from ...model.grids import Areas, Grid
 from ...values.cells import Cells, tidy_cells
 from ...values.errors import NUM, Fail
 from ...values.rounding import round_toward_zero
-from ..centring import mean
 from ..frame import Frame, Operand
 from ..parameters import Numbers, Sample
 from ..range_lanes import all_clean
 from ..registry import function, shortcut
-from ..samples import ascending_in_lanes, clean_ascending, some_ascending
+from ..statistics.centring import mean
+from ..statistics.samples import ascending_in_lanes, clean_ascending, some_ascending
 
 
 @function("MEDIAN")

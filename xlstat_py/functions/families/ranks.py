@@ -13,7 +13,7 @@ from ...values.rounding import round_toward_zero
 from ..frame import Frame, Operand
 from ..parameters import Numbers
 from ..registry import function, shortcut
-from ..samples import ascending, ascending_in_lanes, clean_ascending
+from ..statistics.samples import ascending, ascending_in_lanes, clean_ascending
 
 
 def _rank(ordered: Cells, number: Numbers, upwards: bool, average: bool) -> Numbers:

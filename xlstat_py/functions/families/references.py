@@ -13,7 +13,7 @@ from ...values.environment import pool
 from ...values.errors import REF, VALUE, ExcelError, Fail
 from ..frame import OMITTED, Frame, Operand
 from ..operands import align, first_value, intersect
-from ..range_lanes import edges_of, sizes_of
+from ..range_lanes import sizes_of
 from ..registry import function, shortcut
 
 _LEADING, _TRAILING = 1, 2
@@ -37,7 +37,7 @@ def _line_numbers(frame: Frame, reference: Operand, axis: int) -> Operand:
         return (frame.row, frame.col)[axis] + 1.0
     if type(reference) not in (Area, MovingArea):
         return _refusal(reference)
-    start, sizes = edges_of(reference)[axis], sizes_of(reference)[axis]
+    start, sizes = reference.edges[axis], sizes_of(reference)[axis]
     if type(sizes) is not int and np.ptp(sizes):
         raise frame.split(sizes)
     size: int = sizes if type(sizes) is int else sizes.item(0)

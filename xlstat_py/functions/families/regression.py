@@ -11,14 +11,14 @@ from ...model.grids import Area, Array, Grid, MovingArea
 from ...values.cells import ERROR_CELLS, Cells, all_numbers
 from ...values.coercion import to_logical
 from ...values.errors import NA, NUM, REF, VALUE, ExcelError, Fail
-from ..centring import add_in_order
 from ..frame import Frame, Operand
 from ..operands import dereference, from_python
 from ..parameters import AnyGrid, to_grid
 from ..registry import function, shortcut
+from ..statistics.centring import add_in_order
 
 if TYPE_CHECKING:
-    from ..least_squares import Fit
+    from ..statistics.least_squares import Fit
 
 _MOST_VARIABLES = 255
 """The work grows with the cube of their number."""
@@ -58,7 +58,7 @@ def _variable_axis(known_ys: Grid, known_xs: Grid) -> int | None:
 
 
 def _fit(known_ys: Grid, known_xs: Grid, constant: bool, exponential: bool) -> Fit:
-    from ..least_squares import fit
+    from ..statistics.least_squares import fit
 
     axis = _variable_axis(known_ys, known_xs)
     ys, xs = _numbers(known_ys).ravel(), _numbers(known_xs)

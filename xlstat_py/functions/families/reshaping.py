@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...model.grids import Areas, Grid
+from ...model.grids import Areas, Grid, grids_of
 from ...values.cells import Cells, is_blank, is_error
 from ...values.environment import pool
 from ...values.errors import CALC, NA, NUM, VALUE, Fail
@@ -88,7 +88,7 @@ def _flatten(array: Grid | Areas, ignore: int, scan_by_column: bool) -> Cells:
     if not 0 <= ignore <= _SKIP_BLANKS | _SKIP_ERRORS:
         raise Fail(VALUE)
     pieces = []
-    for grid in array.areas if isinstance(array, Areas) else [array]:
+    for grid in grids_of(array):
         cells = (grid.used() if ignore & _SKIP_BLANKS else grid.cells()).ravel("F" if scan_by_column else "C")
         if ignore & _SKIP_BLANKS:
             cells = cells[~is_blank(cells)]

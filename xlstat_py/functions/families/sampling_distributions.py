@@ -7,9 +7,9 @@ import numpy as np
 from ...values.cells import fail_where
 from ...values.errors import DIV0, NUM
 from ..deferred import special
-from ..densities import beta_density, gamma_density
 from ..parameters import Logicals, Numbers
 from ..registry import function
+from ..statistics.densities import beta_density, gamma_density
 
 _MOST_DEGREES = 1e10
 

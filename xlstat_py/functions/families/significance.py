@@ -7,11 +7,11 @@ import numpy as np
 from ...model.grids import Areas, Grid
 from ...values.cells import Cells, fail_where, telling_error
 from ...values.errors import DIV0, NA, NUM, Fail
-from ..centring import add_in_order, mean, size_of
 from ..deferred import special
+from ..gathering import pairs_of, sample_of
 from ..parameters import Numbers
 from ..registry import function
-from ..runners.reductions import pairs_of, sample_of
+from ..statistics.centring import add_in_order, mean, size_of
 from .moments import stdev_s, var_s
 
 _PAIRED, _EQUAL_VARIANCES, _UNEQUAL_VARIANCES = 1, 2, 3

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.book import Book
-from ...model.grids import Area, Areas, Grid, MovingArea
+from ...model.grids import Area, Areas, Grid, MovingArea, grids_of
 from ...model.sheet import Sheet
 from ...syntax import tree
 from ...syntax.addresses import Rect
@@ -19,7 +19,6 @@ from ...values.errors import VALUE, Fail
 from ..delegation import call
 from ..frame import BATCH_BUDGET, Frame, Operand
 from ..operands import dereference, from_python
-from ..range_lanes import hull
 from ..registry import function, shortcut
 
 _STATISTICS = [
@@ -84,7 +83,7 @@ def _remaining(book: Book, references: Sequence[Grid | Areas], skipped: _Skipped
     for reference in references:
         if isinstance(reference, Areas) and reference.across_sheets:
             raise Fail(VALUE)
-        for grid in reference.areas if isinstance(reference, Areas) else [reference]:
+        for grid in grids_of(reference):
             if not isinstance(grid, Area):
                 pieces.append(grid.cells().ravel())
                 continue
@@ -117,7 +116,7 @@ def _subtotal_all(frame: Frame, function_num: Operand, *references: Operand) -> 
     if type(function_num) is not float or len(references) > 1 or type(area := references[0]) is not MovingArea:
         return None
     name, skipped = _subtotal_kind(int(function_num))
-    whole = hull(area)
+    whole = area.hull()
     if whole.size > BATCH_BUDGET:
         return None
     passed_over = _passed_over(frame.host.book, area.sheet, whole, skipped)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...values.cells import MAX_TEXT_LENGTH, Scalar
-from ...values.coercion import to_number
+from ...values.coercion import to_strict_number
 from ...values.errors import VALUE, Fail
 from ...values.integers import floored
 from ...values.wildcards import wildcard
@@ -143,9 +143,7 @@ def searchb(find_text: str, within_text: str, start_num: float = 1) -> int:
 @function("SUBSTITUTE")
 def substitute(text: str, old_text: str, new_text: str, instance_num: Scalar = _EVERY_INSTANCE) -> str:
     """A text with every occurrence of a part replaced, or only one of them."""
-    if isinstance(instance_num, bool):
-        raise Fail(VALUE)
-    passed_over = None if instance_num is _EVERY_INSTANCE else _index(to_number(instance_num))
+    passed_over = None if instance_num is _EVERY_INSTANCE else _index(to_strict_number(instance_num))
     occurrences = text.count(old_text) if old_text else 0
     if occurrences <= (passed_over or 0):
         return text

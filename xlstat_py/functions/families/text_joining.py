@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from itertools import cycle, islice
 
-from ...model.grids import Area, Areas, Grid
+from ...model.grids import Area, Areas, Grid, grids_of
 from ...values.cells import Cells, is_blank, is_text
 from ...values.coercion import to_text
 from ...values.environment import pool
 from ...values.errors import VALUE, ExcelError, Fail
-from ..characters import check_length, is_on
+from ...values.phrases import quoted
+from ..characters import check_length, switched_on
 from ..parameters import AnyGrid, AnyValue
 from ..registry import function
 
@@ -24,7 +25,7 @@ def _texts(cells: Cells) -> list[str]:
 
 
 def _grids(arguments: tuple[Grid | Areas, ...]) -> list[Grid]:
-    return [grid for argument in arguments for grid in (argument.areas if isinstance(argument, Areas) else [argument])]
+    return [grid for argument in arguments for grid in grids_of(argument)]
 
 
 def _filled_texts(grids: list[Grid]) -> list[str]:
@@ -68,15 +69,15 @@ def phonetic(reference: Area) -> str:
 @function("VALUETOTEXT")
 def valuetotext(value: AnyValue, format: int = 0) -> str:
     """Any value as text. Format 1 puts text in quotes, as a formula would."""
-    if is_on(format) and isinstance(value, str):
-        return '"' + value.replace('"', '""') + '"'
+    if switched_on(format) and isinstance(value, str):
+        return quoted(value)
     return str(value) if isinstance(value, ExcelError) else to_text(value)
 
 
 @function("ARRAYTOTEXT")
 def arraytotext(array: AnyGrid, format: int = 0) -> str:
     """The values of an array as a list, or with format 1 as an array constant."""
-    strict = is_on(format)
+    strict = switched_on(format)
     check_length(array.size)
     rows = pool().unbox_rows(array.cells())
     if rows == [[None]]:

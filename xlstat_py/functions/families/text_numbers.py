@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ...values.cells import LARGEST, Scalar
-from ...values.coercion import to_number, to_text
+from ...values.coercion import to_number, to_strict_number, to_text
 from ...values.environment import current
 from ...values.errors import VALUE, Fail
 from ...values.number_text import text_to_number
@@ -16,9 +16,6 @@ from ..registry import function
 
 _formats = Deferred("xlstat_py.values.number_formats")
 _MOST_DECIMALS = 127
-_THAI_DIGITS = ["ศูนย์", "หนึ่ง", "สอง", "สาม", "สี่", "ห้า", "หก", "เจ็ด", "แปด", "เก้า"]
-_THAI_PLACES = ["", "สิบ", "ร้อย", "พัน", "หมื่น", "แสน"]
-_THAI_IRREGULAR_TENS = {1: "", 2: "ยี่"}
 
 
 def _in_chinese_excel() -> bool:
@@ -70,9 +67,7 @@ def dollar(number: float, decimals: int | None = None) -> str:
 @function("VALUE")
 def value(text: Scalar) -> float:
     """The number, date or time that a text spells."""
-    if isinstance(text, bool):
-        raise Fail(VALUE)
-    return to_number(text)
+    return to_strict_number(text)
 
 
 @function("NUMBERVALUE")
@@ -92,25 +87,3 @@ def numbervalue(text: str, decimal_separator: str | None = None, group_separator
     if group in decimals:
         raise Fail(VALUE)
     return to_number(whole.replace(group, "") + "." * len(found) + decimals or "0") / 100 ** (len(text) - len(bare))
-
-
-def _thai_words(number: int) -> str:
-    millions, rest = divmod(number, 1_000_000)
-    words = _thai_words(millions) + "ล้าน" if millions else ""
-    for place in reversed(range(len(_THAI_PLACES))):
-        digit = rest // 10**place % 10
-        if place == 0 and digit == 1 and number > 1:
-            words += "เอ็ด"
-        elif digit:
-            words += (_THAI_IRREGULAR_TENS if place == 1 else {}).get(digit, _THAI_DIGITS[digit]) + _THAI_PLACES[place]
-    return words
-
-
-@function("BAHTTEXT")
-def bahttext(number: float) -> str:
-    """An amount of baht and satang in Thai words."""
-    baht, satang = map(int, fixed(abs(number), 2, no_commas=True).split("."))
-    if not baht and not satang:
-        return _THAI_DIGITS[0] + "บาทถ้วน"
-    words = (_thai_words(baht) + "บาท" if baht else "") + (_thai_words(satang) + "สตางค์" if satang else "ถ้วน")
-    return "ลบ" + words if number < 0 else words

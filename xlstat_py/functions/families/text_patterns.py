@@ -12,7 +12,7 @@ from typing import Any
 from ...values.cells import Scalar
 from ...values.environment import current
 from ...values.errors import NA, VALUE, Fail, Uncalculable
-from ..characters import check_length, is_on
+from ..characters import check_length, switched_on
 from ..deferred import Deferred
 from ..registry import function
 
@@ -60,7 +60,7 @@ def _compiled(pattern: str, case_sensitivity: int) -> Any:
     if _unrolled_size(pattern) > _LARGEST_UNROLLED:
         raise Fail(VALUE)
     try:
-        return _regex.compile(pattern, _regex.IGNORECASE if is_on(case_sensitivity) else 0)
+        return _regex.compile(pattern, _regex.IGNORECASE if switched_on(case_sensitivity) else 0)
     except (_regex.error, ValueError, RecursionError):
         raise Fail(VALUE) from None
 

@@ -10,7 +10,7 @@ from ...values.coercion import to_text
 from ...values.environment import pool
 from ...values.errors import CALC, NA, VALUE, Fail
 from ...values.integers import floored
-from ..characters import is_on
+from ..characters import switched_on
 from ..parameters import AnyValue
 from ..registry import function
 
@@ -20,7 +20,7 @@ def _delimiters(grid: Grid) -> list[str]:
 
 
 def _any_of(delimiters: list[str], match_mode: int) -> re.Pattern[str]:
-    return re.compile("|".join(map(re.escape, delimiters)), re.IGNORECASE if is_on(match_mode) else 0)
+    return re.compile("|".join(map(re.escape, delimiters)), re.IGNORECASE if switched_on(match_mode) else 0)
 
 
 def _sides(text: str, grid: Grid, instance: float | None, match_mode: int, match_end: int) -> tuple[str, str] | None:
@@ -33,7 +33,7 @@ def _sides(text: str, grid: Grid, instance: float | None, match_mode: int, match
     text, count = text[::step], abs(count)
     pattern = _any_of([delimiter[::step] for delimiter in delimiters], match_mode)
     spans = [found.span() for found in pattern.finditer(text)] if any(delimiters) else [(0, 0)] * count
-    if is_on(match_end):
+    if switched_on(match_end):
         spans.append((len(text), len(text)))
     if count > len(spans):
         return None

@@ -8,9 +8,9 @@ import numpy as np
 
 from ...values.cells import ERROR_CELLS, Cells, all_numbers, is_error
 from ...values.errors import VALUE
-from ..centring import add_in_order
 from ..parameters import Counted, Filled, Numbers, Sample, SampleA, Stack
 from ..registry import function
+from ..statistics.centring import add_in_order
 from .operators import snap_to_zero
 
 

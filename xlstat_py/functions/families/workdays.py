@@ -10,10 +10,11 @@ import numpy as np
 
 from ...model.grids import Grid
 from ...values.calendar import days_since_monday, outside_calendar
-from ...values.cells import all_numbers, fail_where, first_error, is_blank, is_logical
-from ...values.coercion import numbers_of, to_integer
+from ...values.cells import all_numbers, fail_where, is_blank
+from ...values.coercion import to_integer
 from ...values.errors import NUM, VALUE, Fail
 from ...values.integers import choose, whole
+from ..array_arguments import strict_numbers
 from ..frame import OMITTED, Frame, Operand, varies
 from ..operands import align, boxed, from_python
 from ..parameters import Numbers, to_grid
@@ -64,9 +65,7 @@ def _plain_calendar(weekend: str) -> np.busdaycalendar:
 
 def _holiday_calendar(holidays: Grid, weekend: str) -> np.busdaycalendar:
     cells = holidays.used()
-    serials = numbers_of(cells[~is_blank(cells)])
-    if error := first_error(serials) or (VALUE if is_logical(cells).any() else None):
-        raise Fail(error)
+    serials = strict_numbers(cells[~is_blank(cells)])
     return np.busdaycalendar(_plain_calendar(weekend).weekmask, _numpy_days(serials))
 
 

@@ -15,7 +15,7 @@ from ..array_arguments import element_or_part
 from ..frame import OMITTED, Frame, Operand
 from ..operands import boxed
 from ..parameters import AnyGrid
-from ..range_lanes import all_clean, edges_of, sizes_of
+from ..range_lanes import all_clean, sizes_of
 from ..registry import function, shortcut
 from ..searching.batches import are_single, as_table, lanes_in_strip, pick_where, results_of, runs_down
 from ..searching.exact import Equal, Wildcard, find_in_strip
@@ -133,7 +133,7 @@ def _xlookup_all(
     missing = (positions < 0) & ~failed
     if in_lanes and type(results) is not Array:
         if all_clean(frame, ~(missing | failed)):
-            top, left, bottom, right = edges_of(results)
+            top, left, bottom, right = results.edges
             top, left = top + rows, left + cols
             return MovingArea(results.sheet, top, left, top + 1 if down else bottom, right if down else left + 1)
     elif in_lanes and results.shape[down] > 1:

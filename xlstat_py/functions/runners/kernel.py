@@ -15,7 +15,8 @@ from ..operands import align, boxed, from_python
 from .general import check_options, converters
 
 if TYPE_CHECKING:
-    from ..registry import Function, Parameter
+    from ..registry import Function
+    from ..signature import Parameter
 
 
 def run_kernel(function: Function, frame: Frame, args: list[Operand]) -> Operand:

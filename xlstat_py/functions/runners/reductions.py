@@ -6,20 +6,20 @@ reduced together, so blanks and text cost a regrouping and never a slower path.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...model.grids import Area, AreaArray, Areas, Array, Grid, MovingArea
-from ...syntax.addresses import Rect
-from ...values.cells import BLANK_CELL, ERROR_CELLS, Cells, all_numbers, first_error, is_error, telling_error
+from ...model.grids import Area, AreaArray, Areas, Grid, MovingArea
+from ...values.cells import ERROR_CELLS, Cells, all_numbers, is_error, telling_error
 from ...values.distinct import groups
-from ...values.errors import NA, VALUE, Fail
+from ...values.errors import NA, Fail
 from ..frame import Frame, Lambda, Operand, varies
+from ..gathering import is_typed, padded_alike, pairs_of, reader_for, sample_of, typed_or_used
 from ..operands import boxed, dereference, from_python
-from ..parameters import KINDS, Kind, to_grid
+from ..parameters import to_grid
 from .lanes import per_lane
 
 if TYPE_CHECKING:
@@ -28,63 +28,6 @@ if TYPE_CHECKING:
 _WIDE = 4096
 """Past this many cells in a lane, slicing lane by lane beats gathering for all lanes."""
 _WORTH_KEEPING = 256
-
-
-def sample_of(operands: Sequence[Operand], kind: Kind = KINDS["Sample"]) -> Cells:
-    """The numbers that an aggregate such as SUM finds in its arguments. Raises the first error."""
-    pieces = [piece.ravel() for operand in operands for piece in _pieces(operand, kind)]
-    cells = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
-    if all_numbers(cells):
-        return cells
-    if error := first_error(cells):
-        raise Fail(error)
-    return cells[cells == cells]
-
-
-def _pieces(operand: Operand, kind: Kind) -> Iterator[Cells]:
-    if isinstance(operand, Grid):
-        yield _reader(operand, kind)(operand.used())
-    elif type(operand) is np.ndarray:
-        yield _reader(Array(operand), kind)(operand)
-    elif type(operand) is Areas:
-        yield from (kind.convert(area.used()) for area in operand.areas)
-    elif type(operand) is AreaArray:
-        yield from _pieces(operand.items.item(0), kind)
-    else:
-        yield kind.convert_typed(np.full(1, boxed(VALUE if type(operand) is Lambda else operand)))
-
-
-def pairs_of(first: Operand, second: Operand) -> tuple[Cells, Cells]:
-    """The positions at which two ranges both hold a number. Raises the first error, or #N/A for unequal sizes."""
-    grids = [to_grid(first), to_grid(second)]
-    if grids[0].size != grids[1].size:
-        raise Fail(NA)
-    if grids[0].shape == grids[1].shape or all(1 in grid.shape for grid in grids):
-        sides = [_typed_or_used(grid) for grid in grids]
-        if sides[0].shape != sides[1].shape:
-            sides = _padded([side.reshape(-1, 1) for side in sides] if 1 in grids[0].shape else sides)
-    else:
-        sides = [grid.cells() for grid in grids]
-    x, y = sides[0].ravel(), sides[1].ravel()
-    if all_numbers(x) and all_numbers(y):
-        return x, y
-    if error := telling_error(np.where(is_error(x), x, y)):
-        raise Fail(error)
-    both = (x == x) & (y == y)
-    return x[both], y[both]
-
-
-def _typed_or_used(grid: Grid) -> Cells:
-    return KINDS["Sample"].convert_typed(grid.cells()) if getattr(grid, "typed", False) else grid.used()
-
-
-def _padded(arrays: list[Cells]) -> list[Cells]:
-    """Ranges of one shape that were clipped differently, filled out to one shape again."""
-    shape = max(len(array) for array in arrays), max(array.shape[1] for array in arrays)
-    padded = [np.full(shape, BLANK_CELL) for _ in arrays]
-    for full, array in zip(padded, arrays, strict=True):
-        full[: len(array), : array.shape[1]] = array
-    return padded
 
 
 def _shape_in_lanes(args: Sequence[Operand]) -> list[tuple[int, int]] | None:
@@ -101,18 +44,6 @@ def _shape_in_lanes(args: Sequence[Operand]) -> list[tuple[int, int]] | None:
             return None
         shapes.append(shape)
     return shapes
-
-
-def _is_typed(arg: Operand) -> bool:
-    if isinstance(arg, Grid):
-        return getattr(arg, "typed", False)
-    return type(arg) is not MovingArea and not (type(arg) is np.ndarray and arg.ndim > 1)
-
-
-def _reader(arg: Operand, kind: Kind) -> Callable[[Cells], Cells]:
-    """How a sample reads an argument's cells: as a range's, or as values that were typed."""
-    as_typed = type(arg) not in (Area, MovingArea) if kind.blanks_of_arrays else _is_typed(arg)
-    return kind.convert_typed if as_typed else kind.convert
 
 
 def _rows(frame: Frame, args: Sequence[Operand], shapes: list[tuple[int, int]]) -> list[Cells]:
@@ -168,12 +99,12 @@ def run_sample(function: Function, frame: Frame, args: Sequence[Operand]) -> Ope
         return per_lane(frame, args, partial(run_sample, function, frame)) if grown is None else grown
     rows = _rows(frame, args, shapes)
     if len(rows) == 1 and len(rows[0]) == frame.size:
-        return _reduce_rows(function.body, _reader(args[0], kind)(rows[0]))
+        return _reduce_rows(function.body, reader_for(args[0], kind)(rows[0]))
     # Column by column, since NumPy is slow along a short last axis.
     cells = np.empty((frame.size, sum(row.shape[1] for row in rows)), order="F")
     start = 0
     for arg, row in zip(args, rows, strict=True):
-        cells[:, start : start + row.shape[1]] = _reader(arg, kind)(row)
+        cells[:, start : start + row.shape[1]] = reader_for(arg, kind)(row)
         start += row.shape[1]
     return _reduce_rows(function.body, cells)
 
@@ -185,7 +116,7 @@ def _run_growing(function: Function, area: Operand) -> Cells | None:
     top, left, bottom, right = area.edges
     if any(np.ndim(edge) and edge.min() != edge.max() for edge in (top, left)):
         return None
-    whole = Rect(*map(int, (np.min(top), np.min(left), np.max(bottom), np.max(right))))
+    whole = area.hull()
     if whole.shape[0] > 1 and np.min(right) != whole.right:
         return None
     cells = function.signature.fixed[0].kind.convert(Area(area.sheet, whole).cells()).ravel()
@@ -214,7 +145,7 @@ def run_paired(function: Function, frame: Frame, args: Sequence[Operand]) -> Ope
                 return from_python(function.body(one[1], other[1]))
         return from_python(function.body(*pairs_of(*args)))
     shapes = _shape_in_lanes(args)
-    if shapes is None or any(map(_is_typed, args)):
+    if shapes is None or any(map(is_typed, args)):
         return per_lane(frame, args, partial(run_paired, function, frame))
     first, second = _rows(frame, args, shapes)
     if first.shape[1] != second.shape[1]:
@@ -226,12 +157,12 @@ def run_stack(function: Function, frame: Frame, args: Sequence[Operand]) -> Oper
     if not (frame.size and any(map(varies, args))):
         grids = [to_grid(arg) for arg in args]
         alike = len({grid.shape for grid in grids}) == 1
-        arrays = [_typed_or_used(grid) if alike else grid.cells() for grid in grids]
+        arrays = [typed_or_used(grid) if alike else grid.cells() for grid in grids]
         if alike and len({array.shape for array in arrays}) > 1:
-            arrays = _padded(arrays)
+            arrays = padded_alike(arrays)
         return from_python(function.body(*arrays))
     shapes = _shape_in_lanes(args)
-    if shapes is None or any(map(_is_typed, args)):
+    if shapes is None or any(map(is_typed, args)):
         return per_lane(frame, args, partial(run_stack, function, frame))
     rows = _rows(frame, args, shapes)
     return from_python(function.body(*[row.reshape(-1, *shape) for row, shape in zip(rows, shapes, strict=True)]))

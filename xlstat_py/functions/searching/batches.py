@@ -12,7 +12,7 @@ from ...values.cells import ERROR_CELLS, Cells, Ints, is_error
 from ...values.errors import NA
 from ..frame import Frame, Lambda, Operand
 from ..operands import boxed
-from ..range_lanes import Strip, edges_of, pick, settled, sizes_of, strip_of
+from ..range_lanes import Strip, pick, settled, sizes_of, strip_of
 
 
 def as_table(frame: Frame, operand: Operand) -> Grid | MovingArea | None:
@@ -42,7 +42,7 @@ def runs_down(vector: Grid | MovingArea) -> bool | None:
 def pick_where(table: Grid | MovingArea, rows: Any, cols: Any, wanted: Ints) -> Cells:
     """The cells at these places for the lanes or elements that want one, as a flat array."""
     if isinstance(table, MovingArea):
-        top, left, _, _ = edges_of(table)
+        top, left, _, _ = table.edges
         rows, cols = rows + top, cols + left
     rows, cols = [np.broadcast_to(each, wanted.shape)[wanted] for each in (rows, cols)]
     return table.sheet.take(rows, cols) if isinstance(table, MovingArea) else pick(table, rows, cols)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import chain
 
+from ...values.phrases import quoted
 from ..draft import Draft
 from ..layout import theme
-from ..layout.formulas import DASH, defined, quoted
+from ..layout.formulas import DASH, defined
 from .identities import Identity, Trials
 from .rows import Rows
 

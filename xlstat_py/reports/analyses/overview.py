@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from ...values.phrases import listed
 from ..draft import Draft
 from ..layout import theme
 from ..layout.pages import Page
 from ..selection import Selection
-from ..tables import listed
 from .rows import Rows
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...values.phrases import quoted
 from ..draft import Draft
 from ..layout import theme
-from ..layout.formulas import defined, quoted
+from ..layout.formulas import defined
 from ..layout.pages import Page
 from ..layout.refs import Ref
 from ..tables import Note

@@ -13,10 +13,11 @@ import numpy as np
 
 from ...syntax.addresses import Rect
 from ...values.errors import ExcelError
+from ...values.phrases import quoted
 from ..draft import Draft
 from ..layout import theme
-from ..layout.formulas import quoted
-from ..layout.pages import Listing, Page
+from ..layout.listing import Listing
+from ..layout.pages import Page
 from ..layout.plots import MOST_POINTS, Points
 from ..layout.refs import Ref
 from ..selection import Selection

@@ -10,10 +10,6 @@ LARGEST_INFLATION = 1e12
 """A diagonal entry of an inverse correlation matrix beyond this is taken for a singular matrix."""
 
 
-def quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
 def defined(formula: str, when: object = None) -> str:
     """The formula's value, or a dash where it has none."""
     guarded = f"IFERROR({formula},{DASH})"

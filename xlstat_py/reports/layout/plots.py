@@ -8,7 +8,7 @@ import numpy as np
 
 from ...xlsx.additions.charts import Chart, Series, Values
 from . import theme
-from .pages import Listing
+from .listing import Listing
 from .point_labels import label_sides
 from .refs import Ref
 

@@ -1,6 +1,6 @@
 """Tables of data, as people save them, into named columns."""
 
-from .sources import is_package, read_table
-from .table import Column, Kind, Note, Reading, Table, listed
+from .sources import read_table
+from .table import Column, Kind, Note, Reading, Table
 
-__all__ = ["Column", "Kind", "Note", "Reading", "Table", "is_package", "listed", "read_table"]
+__all__ = ["Column", "Kind", "Note", "Reading", "Table", "read_table"]

@@ -9,14 +9,15 @@ import numpy as np
 
 from ...locating import locate
 from ...model.sheet import Sheet
-from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect
+from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect, unquote_sheet
 from ...values.cells import is_blank, is_number
 from ...values.errors import InputError
 from ...values.number_formats import date_kind
+from ...values.phrases import listed
 from ...workbook import Workbook
 from .assembly import assemble
 from .bounds import LONGEST_GAP
-from .table import MOST_CELLS, Kind, Note, Reading, Source, Table, listed
+from .table import MOST_CELLS, Kind, Note, Reading, Source, Table
 
 _WHOLE_SHEET = Rect(0, 0, MAX_ROWS, MAX_COLS)
 
@@ -64,8 +65,7 @@ def _place(book: Workbook, wanted: str | None) -> tuple[Sheet, Rect, bool | None
         sheet, notes = _fullest_sheet(book)
     else:
         name = wanted.removesuffix("!")
-        unquoted = name[1:-1].replace("''", "'") if name.startswith("'") else name
-        named = book.model.sheet(name) or book.model.sheet(unquoted)
+        named = book.model.sheet(name) or book.model.sheet(unquote_sheet(name))
         if named is None:
             return _reference(book, wanted)
         sheet = named

@@ -14,17 +14,13 @@ from ...files import naming
 from ...syntax.addresses import Rect
 from ...values.errors import InputError
 from ...workbook import Workbook, load
+from ...xlsx.package import is_package
 from .assembly import assemble
 from .columns import column_names, typed_columns
 from .delimited import read_delimited
 from .looks import looks_of
 from .sheets import read_sheet
 from .table import Kind, Note, Reading, Source, Table
-
-
-def is_package(data: bytes) -> bool:
-    """Whether the bytes are an Office file, old or new, rather than text."""
-    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
 def read_table(

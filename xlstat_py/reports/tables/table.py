@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.book import nearest
 from ...syntax.addresses import Rect, column_letters, quote_sheet
 from ...values.cells import Cells, Ints, Scalar
 from ...values.errors import InputError
+from ...values.phrases import listed, nearest
 from .numerals import Spelling
 
 MOST_CELLS = 20_000_000
@@ -39,10 +39,6 @@ class Note:
         return self.template.format(**self.values)
 
     __repr__ = __str__
-
-
-def listed(names: Sequence[object], most: int = 12) -> str:
-    return ", ".join(map(str, names[:most])) + ", …" * (len(names) > most)
 
 
 class Kind(Enum):

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import operator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..comparison import COMPARISONS
 from ..environment import current
 from ..errors import VALUE, Fail
 from .fractions import Fraction
 from .moments import Moment
 from .numbers import Fixed, General, Layout, Scientific
 from .tokens import Part, Section, sections_of
-
-_TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne}
 
 
 class Choice(NamedTuple):
@@ -35,7 +33,7 @@ class NumberFormat:
 
     def choice(self, number: float) -> Choice:
         for choice in self.choices[:-1]:
-            if choice.condition and _TESTS[choice.condition[0]](number, choice.condition[1]):
+            if choice.condition and COMPARISONS[choice.condition[0]](number, choice.condition[1]):
                 return choice
         return self.choices[-1]
 

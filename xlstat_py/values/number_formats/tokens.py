@@ -15,7 +15,7 @@ _SYSTEM_FORMATS = {
     **dict.fromkeys(("f800", "x-sysdate"), "dddd, mmmm d, yyyy"),
     **dict.fromkeys(("f400", "x-systime"), "h:mm:ss AM/PM"),
 }
-_COLOUR = r"black|blue|cyan|green|magenta|red|white|yellow|(color|颜色) *[0-9]{1,2}|[黑蓝绿红白黄]色|蓝绿色|洋红色?"
+COLOUR = r"black|blue|cyan|green|magenta|red|white|yellow|(color|颜色) *[0-9]{1,2}|[黑蓝绿红白黄]色|蓝绿色|洋红色?"
 _CONDITION = r"(<=|>=|<>|<|>|=) *([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?) *"
 
 
@@ -115,7 +115,7 @@ def _read_bracket(section: Section, text: str) -> None:
         section.condition = condition[1], float(condition[2])
     elif re.fullmatch("dbnum[1-4]", lower):
         section.numerals = int(text[-1])
-    elif not re.fullmatch(_COLOUR, lower):
+    elif not re.fullmatch(COLOUR, lower):
         raise Fail(VALUE)
 
 

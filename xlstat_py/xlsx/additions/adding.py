@@ -13,7 +13,6 @@ from ...syntax.addresses import quote_sheet
 from ..package import Package, deflate
 from ..reader import main_part
 from ..revision import Revision
-from ..trees import add_child, child_in_order
 from ..writer import add_sheet_part, define_name
 from .cell_styles import Font, StyleSheet
 from .charts import Chart, Values, chart_xml, drawing_xml
@@ -55,13 +54,12 @@ class Addition:
         if selected:
             self._root.find("{*}bookViews/{*}workbookView").set("activeTab", str(position))
         if rows := sheet.frozen[0]:
-            names = child_in_order(self._root, "definedNames", ("sheets", "functionGroups", "externalReferences"))
-            titles = add_child(names, "definedName", None, name="_xlnm.Print_Titles", localSheetId=str(position))
-            titles.text = f"{quote_sheet(sheet.name)}!$1:${rows}"
+            define_name(
+                self._root, position, DefinedName("_xlnm.Print_Titles", f"{quote_sheet(sheet.name)}!$1:${rows}")
+            )
         if replaceable:
             mark = DefinedName(f"{MARK}{position + 1}", f"{quote_sheet(sheet.name)}!$A$1")
-            define_name(self._root, None, mark)
-            self._root.find("{*}definedNames")[-1].set("hidden", "1")
+            define_name(self._root, None, mark).set("hidden", "1")
 
     def _add_drawing(self, sheet_part: str, charts: Sequence[Chart]) -> str:
         folder, add = posixpath.dirname(self._part), self._revision.add

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...syntax.addresses import unquote_sheet
 from ..package import Package, relationship_id, relationships_part
 from ..reader import main_part
 from ..revision import Revision
@@ -12,8 +13,7 @@ from .adding import MARK, revised_bytes
 
 def _sheet_of(name: Element) -> str:
     """The sheet of a name that stands for one range."""
-    prefix = decode_units(name.text or "").rpartition("!")[0]
-    return (prefix[1:-1].replace("''", "'") if prefix.startswith("'") else prefix).lower()
+    return unquote_sheet(decode_units(name.text or "").rpartition("!")[0]).lower()
 
 
 def _reachable(package: Package, starts: list[str], barred: set[str]) -> set[str]:

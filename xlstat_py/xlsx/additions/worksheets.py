@@ -13,7 +13,7 @@ import numpy as np
 from ...syntax.addresses import Rect, cell_name, column_letters
 from ...values.cells import Scalar
 from ...values.errors import ExcelError
-from ..cell_xml import number_elements
+from ..cell_xml import formula_element, number_elements, shared_formula_elements
 from ..strings import write_text
 from .cell_styles import Style, StyleSheet
 from .charts import Chart
@@ -88,12 +88,11 @@ def _constants(strings: SharedStrings, values: Sequence[Scalar]) -> list[bytes]:
 
 def _formula_elements(formulas: Formulas, group: int) -> tuple[bytes, bytes]:
     """Those of the first cell and of the others, as part of a % template."""
-    text, ref = write_text(formulas.text).replace(b"%", b"%%"), str(formulas.rect).encode()
-    if formulas.is_array:
-        return b'><f t="array" ref="%b">%b</f>' % (ref, text), b">"
-    if formulas.rect.size == 1:
-        return b"><f>%b</f>" % text, b""
-    return b'><f t="shared" ref="%b" si="%d">%b</f>' % (ref, group, text), b'><f t="shared" si="%d"/>' % group
+    if formulas.is_array or formulas.rect.size == 1:
+        first, other = formula_element(formulas.text, formulas.rect if formulas.is_array else None), b""
+    else:
+        first, other = shared_formula_elements(formulas.text, formulas.rect, group)
+    return b">" + first.replace(b"%", b"%%"), b">" + other
 
 
 def _rows(sheet: NewSheet, styles: StyleSheet, strings: SharedStrings) -> Iterator[bytes]:

@@ -6,9 +6,9 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from ..values.cells import Cells
-from ..values.errors import DIV0, Fail
-from .parameters import Numbers
+from ...values.cells import Cells
+from ...values.errors import DIV0, Fail
+from ..parameters import Numbers
 
 _SHORT = 64
 """Up to this many numbers are added in Excel's order. Beyond it, that order starts to cost digits and time."""

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.grids import Areas, Grid, MovingArea
-from ..values.cells import Cells, Ints, all_numbers, is_error
-from ..values.errors import NUM, ExcelError, Fail
-from .frame import Frame, Operand, varies
-from .operands import dereference
-from .parameters import Numbers, to_grid
-from .range_lanes import all_clean
-from .runners.reductions import sample_of
+from ...model.grids import Areas, Grid, MovingArea
+from ...values.cells import Cells, Ints, all_numbers, is_error
+from ...values.errors import NUM, ExcelError, Fail
+from ..frame import Frame, Operand, varies
+from ..gathering import sample_of
+from ..operands import dereference
+from ..parameters import Numbers, to_grid
+from ..range_lanes import all_clean
 
 _MOST_SORTED_TOGETHER = 1024
 

@@ -6,10 +6,10 @@ import cmath
 import re
 from typing import NamedTuple
 
-from ..values.cells import SMALLEST, Scalar
-from ..values.coercion import to_number
-from ..values.errors import NUM, VALUE, Fail
-from ..values.number_text import positional, scientific, significant_digits
+from ...values.cells import SMALLEST, Scalar
+from ...values.coercion import to_strict_number
+from ...values.errors import NUM, Fail
+from ...values.number_text import positional, scientific, significant_digits
 
 _WIDEST = 21
 """One character more than other numbers may take before they get an exponent."""
@@ -24,10 +24,8 @@ class Written(NamedTuple):
 
 
 def read_complex(value: Scalar) -> Written:
-    if type(value) is bool:
-        raise Fail(VALUE)
     if not isinstance(value, str):
-        return Written(complex(to_number(value)), "")
+        return Written(complex(to_strict_number(value)), "")
     found = re.fullmatch(_COMPLEX, value)
     if not found:
         raise Fail(NUM)

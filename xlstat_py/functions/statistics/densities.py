@@ -10,8 +10,8 @@ import math
 
 import numpy as np
 
-from .deferred import special
-from .parameters import Numbers
+from ..deferred import special
+from ..parameters import Numbers
 
 _STIRLING_SERIES = (1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12)
 _SERIES_FROM = 15

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..values.cells import Cells, Ints
+from ...values.cells import Cells, Ints
 
 _KEPT_BITS = 106
 """How far below the largest number of a column its slices reach."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..values.cells import Cells
+from ...values.cells import Cells
 from .centring import Centred
 
 LONGEST_SEASON = 8760

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..values.calendar import month_length, outside_calendar, year_month_day
-from ..values.cells import Cells
-from ..values.errors import DIV0, NUM, Fail
+from ...values.calendar import month_length, outside_calendar, year_month_day
+from ...values.cells import Cells
+from ...values.errors import DIV0, NUM, Fail
 
 _MOST_MISSING = 0.3
 _OFF_STEP = 1e-4

@@ -1,0 +1,1 @@
+"""What the engineering families share: Bessel approximations, complex text and units."""

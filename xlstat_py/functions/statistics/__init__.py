@@ -1,0 +1,1 @@
+"""What the statistical families share: centred sums, sorted samples, densities and fits."""

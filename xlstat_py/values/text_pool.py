@@ -1,0 +1,115 @@
+"""A workbook's distinct strings, through which any value is put into a cell's 64 bits and taken out again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from .cells import (
+    BLANK_CELL,
+    ERROR_BITS,
+    ERROR_CELLS,
+    FALSE_CELL,
+    FIXED_VALUES,
+    FUNCTION_BITS,
+    PAYLOAD,
+    TEXT_BITS,
+    TRUE_CELL,
+    Cells,
+    Scalar,
+    bits,
+    bits_of_cell,
+    cell_from_bits,
+    is_text,
+    text_cells,
+)
+from .distinct import factorize
+from .errors import ExcelError
+
+
+class TextPool:
+    """A workbook's distinct strings. It boxes and unboxes values, since only text needs more than the bits."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self._indexes: dict[str, int] = {}
+        self.functions: list[Any] = []
+        """The LAMBDAs in arrays. No cell keeps one, so the list is emptied after each calculation."""
+
+    def index(self, text: str) -> int:
+        found = self._indexes.get(text)
+        if found is None:
+            found = self._indexes[text] = len(self.texts)
+            self.texts.append(text)
+        return found
+
+    def box(self, value: Scalar) -> float:
+        if type(value) is float:
+            return value
+        if isinstance(value, str):
+            return cell_from_bits(TEXT_BITS + self.index(value))
+        if value is None:
+            return BLANK_CELL
+        if isinstance(value, bool):
+            return TRUE_CELL if value else FALSE_CELL
+        if isinstance(value, ExcelError):
+            return ERROR_CELLS[value]
+        return float(value) if hasattr(value, "__float__") else self._box_function(value)
+
+    def _box_function(self, function: object) -> float:
+        self.functions.append(function)
+        return cell_from_bits(FUNCTION_BITS + len(self.functions) - 1)
+
+    def unbox(self, cell: float) -> Scalar:
+        if cell == cell:
+            return float(cell)
+        return self.from_bits(bits_of_cell(cell))
+
+    def from_bits(self, pattern: int) -> Scalar:
+        """The value of a cell that is not a number."""
+        if TEXT_BITS <= pattern < ERROR_BITS:
+            return self.texts[pattern - TEXT_BITS]
+        return FIXED_VALUES[pattern] if pattern < FUNCTION_BITS else self.functions[pattern - FUNCTION_BITS]
+
+    def box_all(self, values: Iterable[Scalar]) -> Cells:
+        box = self.box
+        return np.array([value if type(value) is float else box(value) for value in values], dtype=np.float64)
+
+    def box_texts(self, texts: list[str]) -> Cells:
+        indexes = self._indexes
+        found = [indexes.setdefault(text, len(indexes)) for text in texts]
+        self.texts += reversed(list(islice(reversed(indexes), len(indexes) - len(self.texts))))
+        return text_cells(np.array(found, np.int64))
+
+    def box_rows(self, rows: Iterable[Iterable[Scalar]]) -> Cells:
+        return np.array([[self.box(value) for value in row] for row in rows], dtype=np.float64)
+
+    def unbox_all(self, cells: Cells) -> list[Scalar]:
+        """The values in reading order."""
+        flat = cells.ravel()
+        others = (flat != flat).nonzero()[0]
+        if len(others) == len(flat) > 16 and is_text(flat).all():
+            return list(map(self.texts.__getitem__, (bits(flat) & PAYLOAD).tolist()))
+        values: list[Scalar] = flat.tolist()
+        for at, pattern in zip(others.tolist(), bits(flat[others]).tolist(), strict=True):
+            values[at] = self.from_bits(pattern)
+        return values
+
+    def unbox_rows(self, cells: Cells) -> list[list[Scalar]]:
+        values, width = self.unbox_all(cells), cells.shape[1]
+        return [values[start : start + width] for start in range(0, len(values), width or 1)]
+
+    def adopted(self, cells: Cells, other: TextPool) -> Cells:
+        """Cells of another workbook, with their text moved into this pool."""
+        cells, texts = cells.copy(), is_text(cells)
+        cells[texts] = self.box_texts(other.texts)[bits(cells[texts]) & PAYLOAD]
+        return cells
+
+    def map(self, convert: Callable[[Any], Scalar], cells: Cells) -> Cells:
+        """Apply `convert` to each value, calling it once per distinct one."""
+        flat = cells.ravel()
+        firsts, codes = factorize([bits(flat)])
+        return self.box_all(map(convert, self.unbox_all(flat[firsts])))[codes].reshape(cells.shape)
