@@ -34,7 +34,7 @@ _NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*", re.ASCII)
 
 def _constant(cell):
     """The value of a cell, or ... where the format leaves it open or other tests judge it."""
-    kind, text = cell.get("t", "n"), cell.findtext("{*}v")
+    kind, text = cell.get("t") or "n", cell.findtext("{*}v")
     if cell.find("{*}is") is not None:
         text = "".join(run.text or "" for run in cell.xpath("*/*[local-name()='t'] | */*[local-name()='r']/*"))
         return text if kind == "inlineStr" and "_x" not in text and len(cell) == 1 else ...
@@ -45,6 +45,8 @@ def _constant(cell):
     if kind == "s":
         return _SHARED[int(float(text))]
     if kind == "n":
+        if text.strip().lower().lstrip("+-") in ("inf", "infinity", "nan", "true", "false"):
+            return ...
         assert _NUMBER.fullmatch(text), f"{text!r} was taken for a number"
         return float(text) if 1e-300 < abs(float(text)) < 1e300 else ...
     return {"0": False, "1": True}.get(text, ...) if kind == "b" else ...

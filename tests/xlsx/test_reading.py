@@ -59,6 +59,14 @@ def test_shared_strings_as_a_tree_or_a_stream(whole_tree_bytes, monkeypatch):
     assert xl.load(data)["A1:C1"] == [["a\t", "", "bc"]]
 
 
+@pytest.mark.parametrize("ref", ["A1", "A0", "A:C", "A1:", "A1:XFE9999999", ""])
+def test_a_wrong_dimension_or_a_loose_range_does_no_harm(ref):
+    tail = f'<autoFilter ref="{ref}"><filterColumn><filters/></filterColumn></autoFilter>'
+    book = xl.load(package(worksheet(rows(A1=1), tail).replace("<sheetData>", f'<dimension ref="{ref}"/><sheetData>')))
+    book["D4"] = "=A1+1"
+    assert xl.load(book.to_bytes())["D4"] == 2
+
+
 def test_iso_dates():
     texts = ["2024-01-01", "2024-01-01T06:00:00Z", "2024-01-01T12:00:00.000", "18:00:00"]
     cells = "".join(f'<c t="d"><v>{text}</v></c>' for text in texts)

@@ -96,7 +96,7 @@ class Values:
 def _number(text: bytes) -> float:
     if b"_" in text:
         raise ValueError  # Python alone takes 1_000 for a number.
-    return float({b"true": b"1", b"false": b"0"}.get(text, text))
+    return float({b"true": b"1", b"false": b"0"}.get(text.lower(), text))
 
 
 def _moment(text: str) -> datetime | time:

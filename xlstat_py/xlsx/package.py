@@ -27,7 +27,7 @@ _LAST_BLOCK = b"\x03\x00"
 class Relationship(NamedTuple):
     id: str
     kind: str
-    """The last word of its type, which Strict and Transitional files share."""
+    """The last word of its type, as a Transitional file spells it."""
     part: str
 
 
@@ -110,7 +110,7 @@ class Package:
         for link in self.xml(relationships_part(part)).iterfind("{*}Relationship"):
             if link.get("TargetMode") != "External":
                 target = posixpath.join("/", posixpath.dirname(part), link.get("Target", "").replace("\\", "/"))
-                kind = link.get("Type", "").rpartition("/")[2]
+                kind = link.get("Type", "").rpartition("/")[2].replace("extendedProperties", "extended-properties")
                 found.append(Relationship(link.get("Id", ""), kind, posixpath.normpath(target).lstrip("/")))
         return found
 

@@ -18,7 +18,8 @@ from .links import read_link
 from .package import Package, relationship_id
 from .pivots import read_pivots
 from .revision import CONTENT_TYPES
-from .sheet_reader import SheetReader, SheetSource, filtered_ranges
+from .sheet_layout import filtered_ranges
+from .sheet_reader import SheetReader, SheetSource
 from .strings import decode_units, shared_strings
 from .styles import Styles
 from .trees import Element, is_on

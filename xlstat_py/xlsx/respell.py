@@ -58,7 +58,7 @@ def _cell_attributes(kind: str, *others: str | None) -> str:
 
 def _cell(cell: Element, address: str) -> str:
     parts, get = {_name(child.tag): child for child in cell} if len(cell) else {}, dict(cell.items()).get
-    kind = get("t", "n")
+    kind = get("t") or "n"
     if kind not in _TYPES or len(parts) < len(cell) or not _CHILDREN.issuperset(parts):
         raise InputError(f"cell {address} has an unknown type, or an element that is unknown or repeated")
     if "is" in parts and (kind == "inlineStr" or "v" not in parts):

@@ -20,10 +20,11 @@ from .cell_values import Values
 from .package import Package
 from .rich_errors import RichErrors
 from .scanner import Layout, Scan, attributes
+from .sheet_layout import read_layout
 from .sheet_xml import SheetXml, scan_sheet
 from .spans import gather
 from .strings import decode_units, unescape_xml
-from .trees import Element, is_on
+from .trees import is_on
 
 _UNIT = re.compile(rb"_x[0-9A-Fa-f]{4}_")
 _ORPHAN = Shape("", None, [], "it copies a shared formula that is not in the file")
@@ -104,11 +105,7 @@ class SheetReader:
         source = SheetSource(part)
         xml, digests = scan_sheet(self.package.read(part), part, _digest)
         sheet.hidden_rows = [row for digest in digests for row in digest.hidden_rows]
-        sheet.merged = [
-            Rect.parse(merge.get("ref", "")) for merge in xml.outline.iterfind("{*}mergeCells/{*}mergeCell")
-        ]
-        sheet.filtered = filtered_ranges(xml.outline)
-        _read_widths(sheet, xml.outline)
+        read_layout(sheet, xml.outline)
         if not digests:
             return source
         rows, cols, numbers, ranged = self._formulas(digests)
@@ -204,19 +201,3 @@ def _reserve(sheet: Sheet, digests: list[_Digest], rects: list[Rect]) -> None:
         )
     width = int(bottoms.nonzero()[0].max(initial=-1)) + 1
     sheet.store.reserve(tops[:width], bottoms[:width])
-
-
-def _read_widths(sheet: Sheet, root: Element) -> None:
-    """A stored width includes the padding, which is 5 pixels of the usual font's 7."""
-    for found in root.iterfind("{*}sheetFormatPr"):
-        stated = found.get("defaultColWidth")
-        sheet.default_width = float(stated) - 5 / 7 if stated else float(found.get("baseColWidth", 8))
-    for found in root.iterfind("{*}cols/{*}col[@width]"):
-        width = 0.0 if is_on(found, "hidden") else max(float(found.get("width")) - 5 / 7, 0.0)
-        sheet.column_widths.append((int(found.get("min", 1)) - 1, int(found.get("max", 1)), width))
-
-
-def filtered_ranges(root: Element) -> list[Rect]:
-    """The range of a sheet's or a table's filter, if it is set on any column."""
-    filters = root.iterfind("{*}autoFilter[@ref]")
-    return [Rect.parse(found.get("ref")) for found in filters if found.find("{*}filterColumn/*") is not None]

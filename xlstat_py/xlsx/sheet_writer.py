@@ -12,6 +12,7 @@ import numpy as np
 from ..model.blocks import Block, Mode
 from ..model.book import Book
 from ..model.sheet import Sheet
+from ..syntax.address_text import parse_a1
 from ..syntax.addresses import MAX_COLS, Rect, column_letters, reading_order
 from ..values.cells import Ints, bits, is_blank, is_text
 from ..values.distinct import groups
@@ -66,7 +67,7 @@ class SheetWriter:
         head = xml.data[: xml.start]
         if len(rows):
             added = Rect.around(rows, cols)
-            head = _DIMENSION.sub(lambda m: m[1] + str(added.hull(Rect.parse(m[2].decode()))).encode(), head, 1)
+            head = _DIMENSION.sub(lambda m: m[1] + str(added.hull(parse_a1(m[2].decode()) or added)).encode(), head, 1)
         new = np.sort(reading_order(rows, cols))
         *new_in_pieces, below = np.split(
             new, new.searchsorted([(p.layout.row_numbers[-1] + 1) * MAX_COLS for p in source.pieces])
