@@ -4,6 +4,8 @@ import doctest
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -41,3 +43,13 @@ def test_commands(blocks):
 def test_links_lead_to_files():
     links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))]
     assert links and not [link for page, link in links if not (page.parent / link).exists()]
+
+
+def test_the_guide_to_adding_a_function():
+    source = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "architecture.md").read_text("utf-8"), re.DOTALL)[1]
+    script = (
+        "import sys, xlstat_py as xl; exec(sys.stdin.read(), {'__package__': 'xlstat_py.functions.families'})\n"
+        "print(xl.evaluate('=CLAMP({0,5,9},1,{8,8,0})'))"
+    )
+    result = subprocess.run([sys.executable, "-c", script], input=source, capture_output=True, text=True, cwd=ROOT)
+    assert result.stdout == "[[1.0, 5.0, #NUM!]]\n", result.stderr

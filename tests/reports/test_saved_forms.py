@@ -88,6 +88,7 @@ WITH_GAPS = {
     "markers": below(["Bonn", "NA", "#N/A", "k. A."]),
     "errors first": [HEAD, ["Bonn", "#N/A", "#DIV/0!", "n/a"], *BODY],
     "header again": [HEAD, *NORTH, [], HEAD, *SOUTH],
+    "headings after gaps": [HEAD, [], ["North"], *NORTH, [], ["South"], *SOUTH],
     "headings": [HEAD, ["North"], *NORTH, [], ["South"], *SOUTH],
 }
 

@@ -11,7 +11,7 @@ from openpyxl.utils.escape import unescape
 
 import xlstat_py as xl
 from tests.packages import package, read_back, rows, worksheet
-from xlstat_py.xlsx import sheet_xml
+from xlstat_py.xlsx import quick_respell, sheet_xml
 
 TEXTS = ["a", "", " b ", "x<y&z>", 'say "hi"', "line\nbreak", "数据", "😀", "a/>", "=1+1", "</row>"]
 
@@ -85,6 +85,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("piece_bytes", [300, 1 << 20])
 def test_each_spelling(spelling, piece_bytes, monkeypatch):
     monkeypatch.setattr(sheet_xml, "PIECE_BYTES", piece_bytes)
+    monkeypatch.setattr(quick_respell, "_PIECE_BYTES", piece_bytes)
     assert_read_and_written_as_an_xml_parser_sees_it(random_cells(random.Random(spelling)), [spelling])
 
 

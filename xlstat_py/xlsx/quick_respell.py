@@ -6,9 +6,21 @@ It changes nothing that an XML parser would read differently, and the scanner th
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
+_PIECE_BYTES = 1 << 18
 _OPENING = re.compile(rb"<((?:\w+:)?)sheetData>")
 _BETWEEN_TAGS = re.compile(rb">[ \t\r\n]+<(?!/[tvf]\b)")
+
+
+def _unindented(rows: bytes) -> Iterator[bytes]:
+    """In pieces, since a substitution holds an object for each match. They are cut inside a tag."""
+    start = 0
+    while start < len(rows):
+        end = rows.find(b"<row", start + _PIECE_BYTES)
+        end = len(rows) if end < 0 else end + 4
+        yield _BETWEEN_TAGS.sub(b"><", rows[start:end])
+        start = end
 
 
 def quickly_respelled(data: bytes) -> bytes:
@@ -29,4 +41,4 @@ def quickly_respelled(data: bytes) -> bytes:
         rows = rows.replace(b"</" + prefix, b"</").replace(b"<" + prefix, b"<")
         declaration = b" xmlns" + declared[0]
     head, tail = data[: opening.start()], data[end + len(closing) :]
-    return b"".join([head, b"<sheetData", declaration, _BETWEEN_TAGS.sub(b"><", rows), b"/sheetData>", tail])
+    return b"".join([head, b"<sheetData", declaration, *_unindented(rows), b"/sheetData>", tail])

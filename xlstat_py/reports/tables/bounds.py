@@ -37,7 +37,11 @@ def _continues(values: np.ndarray, looks: Ints, above: Ints, below: Ints) -> boo
     figures = figure_columns(looks[above[-HEADER_DEPTH:]])
     is_bare = looks[below[0]].max() >= MISSING
     body = looks[below[not is_bare :][:HEADER_DEPTH]]
-    if not figures.any() or (figure_columns(body) != figures).any() or (body == FIGURE).sum() < 2:
+    if not figures.any():
+        # A header alone, above its first group.
+        is_group = _is_heading(looks[below[:1]]).all() and len(body) and body[0].max() >= MISSING
+        return bool(is_group and figure_columns(body).any() and looks[above[-1], figure_columns(body)].all())
+    if (figure_columns(body) != figures).any() or (body == FIGURE).sum() < 2:
         return False
     top = above[:HEADER_DEPTH]
     header = find_header(values[top], looks[top], None)[0]

@@ -85,9 +85,9 @@ def _decimal_marks(body: Source, looks: Ints) -> list[str]:
 
 def _column(name: str, values: list[Scalar], looks: Ints, position: int, decimal: str) -> Column:
     read: list[Scalar] = []
-    for run, is_plain in plain_runs(values):
-        if is_plain and decimal == ".":
-            read += map(float, run)
+    for run, lines in plain_runs(values, decimal):
+        if lines:
+            read += map(float, run if decimal == "." else lines.replace(",", ".").split())
         else:
             read += [read_number(value, decimal) if isinstance(value, str) else value for value in run]
     numbers = np.array([value if isinstance(value, float) else np.nan for value in read])

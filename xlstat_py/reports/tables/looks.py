@@ -21,6 +21,6 @@ def _look(value: Scalar) -> int:
 
 def looks_of(values: np.ndarray) -> Ints:
     looks = bytearray()
-    for run, is_plain in plain_runs(values.T.ravel().tolist()):
-        looks.extend([FIGURE] * len(run) if is_plain else map(_look, run))
+    for run, lines in plain_runs(values.T.ravel().tolist(), ".,"):
+        looks.extend([FIGURE] * len(run) if lines else map(_look, run))
     return np.frombuffer(looks, np.uint8).reshape(values.shape[::-1]).T

@@ -14,6 +14,7 @@ _CURRENCY_CODES = "EUR|USD|GBP|CHF|CNY|RMB|JPY|SEK|NOK|DKK|PLN|CZK|HUF|zł|Kč|F
 _CURRENCY_WORD = re.compile(
     rf"(?:R|US|HK)\$|(?<![^\s(-])(?:{_CURRENCY_CODES})(?=\s)|(?<=\s)(?:{_CURRENCY_CODES})(?![^\s)])"
 )
+_HAS_CURRENCY_WORD = re.compile(rf"\$|{_CURRENCY_CODES}")
 # The Accounting and Comma formats show 0 so, and Excel saves a CSV as it is shown.
 _ACCOUNTING_ZERO = re.compile(rf" *(?:[{_CURRENCIES}] *- *|- *[{_CURRENCIES}] *|- {{3,4}})")
 _APOSTROPHES = "'’"
@@ -21,7 +22,7 @@ _LOOKALIKES = dict(zip("−－–‐‑＋％．，０１２３４５６７８�
 _TO_ASCII = str.maketrans(_LOOKALIKES | dict.fromkeys(_SPACES, " ") | dict.fromkeys(_CURRENCIES + _INVISIBLE, ""))
 _OTHER_MARK = {".": ",", ",": "."}
 _PLAIN = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]+)?")
-_PLAIN_LINES = re.compile(rf"(?:{_PLAIN.pattern}\n)*+")
+_PLAIN_LINES = {mark: re.compile(rf"(?:-?[0-9]{{1,99}}(?:[{mark}][0-9]+)?\n)*+") for mark in _OTHER_MARK}
 _RUN = 1024
 _MISSING = {"na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "null", "none", "nil", "missing", "\\n", "#nv"}
 _MISSING |= {"#n/d", "#n/b", "#i/t", "#н/д", ":"}
@@ -50,11 +51,8 @@ class Spelling(NamedTuple):
     @classmethod
     def of(cls, texts: list[str], decimal: str) -> Spelling:
         joined = "\n".join([*texts, ""])
-        words = (
-            sorted(set(_CURRENCY_WORD.findall(joined)), key=lambda word: (-len(word), word))
-            if not _PLAIN_LINES.fullmatch(joined)
-            else []
-        )
+        has_words = _HAS_CURRENCY_WORD.search(joined)
+        words = sorted(set(_CURRENCY_WORD.findall(joined) if has_words else ()), key=lambda word: (-len(word), word))
         dropped = [*words, *_SPACES, *_INVISIBLE, *_CURRENCIES, *_APOSTROPHES, _OTHER_MARK[decimal]]
         swaps = dict.fromkeys(dropped, "") | _LOOKALIKES
         return cls(decimal, {old: new for old, new in swaps.items() if old in joined}, "-\n" in joined)
@@ -69,7 +67,7 @@ def read_number(text: str, decimal: str) -> float | None:
         return float(text)
     grammar = _GRAMMARS[decimal]
     match = grammar.fullmatch(text.translate(_TO_ASCII).strip())
-    if not match and _CURRENCY_WORD.search(text):
+    if not match and _HAS_CURRENCY_WORD.search(text):
         match = grammar.fullmatch(_CURRENCY_WORD.sub("", text).translate(_TO_ASCII).strip())
     if not match:
         return 0.0 if _ACCOUNTING_ZERO.fullmatch(text) else None
@@ -81,12 +79,16 @@ def read_number(text: str, decimal: str) -> float | None:
     return -number if match["open"] or match["minus"] or match["sign"] == "-" else number
 
 
-def plain_runs(values: list[Any]) -> Iterator[tuple[list[Any], bool]]:
-    """The values in runs, each with whether it is all text such as -12.5. Long tables are mostly such runs."""
+def plain_runs(values: list[Any], marks: str) -> Iterator[tuple[list[Any], str]]:
+    """The values in runs. Where a run is all text such as -12.5, with one of the marks, also that text in lines.
+
+    Long tables are mostly such runs.
+    """
     for start in range(0, len(values), _RUN):
         run = values[start : start + _RUN]
-        lines = "\n".join(run) + "\n" if set(map(type, run)) == {str} else "?"
-        yield run, lines.count("\n") == len(run) and _PLAIN_LINES.fullmatch(lines) is not None
+        lines = "\n".join(run) + "\n" if set(map(type, run)) == {str} else ""
+        is_plain = lines.count("\n") == len(run) and any(_PLAIN_LINES[mark].fullmatch(lines) for mark in marks)
+        yield run, lines * is_plain
 
 
 def is_numeral(text: str) -> bool:
@@ -96,9 +98,9 @@ def is_numeral(text: str) -> bool:
 def decimal_evidence(texts: list[str]) -> dict[str, int]:
     """The place of the first text that can be read with only a point ("."), only a comma (","), or both ("?")."""
     found: dict[str, int] = {}
-    has_commas = "," in "".join(texts)
+    marks = set(filter("".join(texts).__contains__, _OTHER_MARK))
     for at, text in enumerate(texts):
-        if "." in found and not has_commas:
+        if len(marks) < 2 and marks <= found.keys():
             break
         if "," in text or ("." in text and "." not in found):
             with_point, with_comma = read_number(text, "."), read_number(text, ",")

@@ -85,9 +85,8 @@ class Totals:
 
     def _stands_out(self, row: int, data: range) -> bool:
         """Whether it alone has no label, or a label that ends in a colon."""
-        if self._labels is None:
-            return False
-        return _label_form(self._labels[row]) not in {"", *map(_label_form, self._labels[data.start : data.stop])}
+        form = _label_form(self._labels[row]) if self._labels else ""
+        return bool(form) and form not in map(_label_form, (self._labels or [])[data.start : data.stop])
 
     def _has_total_formula(self, row: int, at: int, data: range) -> bool:
         rows = self._table.rows
