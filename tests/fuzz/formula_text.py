@@ -9,6 +9,7 @@ import xlstat_py as xl
 from tests.packages import defined, package, rows
 from xlstat_py.syntax.copies import END, FormulaIndex, Skeletons
 from xlstat_py.syntax.parser import parse_stored
+from xlstat_py.syntax.shape import NUMBER
 from xlstat_py.xlsx.strings import encode_units
 
 PIECES = [
@@ -26,6 +27,8 @@ SAMPLES = [
     "T1[[#This Row],[a]:[b]]&[1]S!A1&B1#",
 ]
 _CELLS = {"A1": 2, "A2": "text", "B1": -0.5, "B2": True, "C1": "#DIV/0!"}
+_FARTHEST = 40
+"""A range that reaches further only makes a long spill."""
 _FIXED = {"now": datetime(2027, 1, 31), "seed": 1}
 
 
@@ -57,6 +60,8 @@ def check(text):
     if shape.tree is None:
         return
     assert shape.render(shape.params_at(4, 4), 4, 4) == text
+    if ":" in text and any(slot.kind != NUMBER and slot.value > _FARTHEST for slot in shape.slots):
+        return
     with warnings.catch_warnings(action="ignore", category=xl.UncalculatedWarning):
         _calculated(_open(E5=(None, encode_units(text))))
         book = _open()

@@ -8,6 +8,8 @@ from datetime import date
 import numpy as np
 import openpyxl
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from tests.packages import defined, package, read_back, rows
 from tests.support import run
@@ -67,6 +69,7 @@ LAYOUTS = {
     "total in German": below(["Gesamtergebnis", *SUMS]),
     "total with labels last": [[*row[1:], row[0]] for row in below(["Total", 1, 2, 3])],
     "mean without a label": below([None, *MEANS]),
+    "mean and more without labels": below([None, *MEANS], [None, 1, 2, 3]),
     "several statistics": below([], ["Sum", *SUMS], ["Min", 90.75, 77.25, -0.03], ["SD", 1, 2, 3], ["N", 6, 6, 6]),
     "maximum": below(["Max", 2550.25, 3301, 0.2]),
     "total and a source": below(["Total", *SUMS], ["Source:", "a yearbook"]),
@@ -185,6 +188,8 @@ def test_a_formula_shows_a_summary_but_a_running_total_is_data():
         below([None, 5, 6, 7]),
         [["x", "y", "z"], [1.25, 10, 7], [2.5, 20, 14], [3.75, 30, 21]],
         [["x"], *[[2**power] for power in range(12)]],
+        [["Case", "x"], ["Minimum", 1], ["Average", 2], ["Maximum", 4]],
+        [["Case", "x"], ["Minimum", 1], ["Low", 2], ["Base", 4], ["High", 8.5], ["Maximum", 20]],
         [["a", "b"], [100, 1], [200, 3], [150, 2]],
     ],
 )
@@ -203,6 +208,40 @@ def test_data_that_only_resemble_a_total_are_kept(table):
 )
 def test_numbers_that_their_neighbours_explain(text, expected):
     assert read_table(text.encode()).columns[0].values == expected
+
+
+def test_a_marker_in_an_extra_field_is_no_remark(tmp_path):
+    (tmp_path / "in.csv").write_text("x,y\n1,2\n1,234,NA\n3,4\n5,6\n")
+    assert "row 3 has 3 fields" in run("report", "in.csv").stderr
+
+
+_CELLS = [
+    None,
+    None,
+    0,
+    1,
+    2,
+    3.5,
+    1e300,
+    2020,
+    "Area",
+    "People",
+    "Total",
+    "Mean",
+    "a:",
+    "NA",
+    "1,234",
+    "1.234",
+    "1/2/24",
+]
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(_CELLS), max_size=4), min_size=1, max_size=9), st.sampled_from(list(FILES)))
+@example([[None, None, "Area"], [None, 0], [None, None, 0, "Total"], [0]], "plain.csv")
+def test_any_table_is_read_or_refused(tmp_path, table, name):
+    for result in report_and_sweep(tmp_path, name, table):
+        assert (result.exit_code, bool(result.stdout)) in ((0, True), (2, False)), result.output
 
 
 def test_a_point_beside_hundreds_may_set_off_thousands(tmp_path):

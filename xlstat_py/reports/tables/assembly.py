@@ -59,6 +59,7 @@ def _surroundings(source: Source, looks: Ints, bounds: Bounds) -> list[Note]:
     return notes
 
 
+@np.errstate(all="ignore")
 def _drop_totals(table: Table, rows_read: RowsRead) -> None:
     kept = Totals(table, rows_read).data_rows()
     for row in [*range(kept.start), *range(kept.stop, len(table.rows))]:
@@ -67,9 +68,7 @@ def _drop_totals(table: Table, rows_read: RowsRead) -> None:
             table.notes.append(Note(template, row=int(table.rows[row]) + 1))
     cut = slice(kept.start, kept.stop)
     table.rows = table.rows[cut]
-    table.columns = [
-        column._replace(values=column.values[cut], numbers=column.numbers[cut]) for column in table.columns
-    ]
+    table.columns = [column.part(cut) for column in table.columns]
     if (subtotal := Totals(table, rows_read).first_subtotal()) is not None:
         raise InputError(
             f"row {table.rows[subtotal] + 1} is a subtotal amid the data; remove such rows, or give --range to use them"

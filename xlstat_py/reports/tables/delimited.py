@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
+from functools import partial
 from itertools import dropwhile, islice
 
 import chardet
@@ -26,15 +27,11 @@ _SAMPLE_ROWS = 200
 
 # These are what Chinese and Western Excel write. A short table has too little text to choose among more.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+_detect = partial(chardet.detect, include_encodings=_ENCODINGS, compat_names=False, no_match_encoding="gb18030")
 
 
 def _decode(data: bytes, given: str | None) -> tuple[str, list[Note]]:
-    encoding = (
-        given
-        or chardet.detect(
-            data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False, no_match_encoding="gb18030"
-        )["encoding"]
-    )
+    encoding = given or _detect(data, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise InputError("this is neither a workbook nor text in a usual encoding; if it is text, give --encoding")
     try:
@@ -123,7 +120,7 @@ def _align(rows: list[list[str]], text: str) -> None:
 
     def is_remark(row: list[str]) -> bool:
         """Words after the last number have shifted nothing."""
-        return ends_in_numbers and not any(map(is_numeral, row[usual:]))
+        return ends_in_numbers and not any(is_numeral(field) or is_missing(field) for field in row[usual:])
 
     for number, row in below_header:
         if any(row[usual:]) and any(map(is_numeral, row)) and not is_remark(row):

@@ -60,6 +60,12 @@ class Column(NamedTuple):
     spelling: Spelling | None = None
     """How its numbers are written, if the source holds any as text."""
 
+    def part(self, rows: slice) -> Column:
+        part = self._replace(values=self.values[rows], numbers=self.numbers[rows])
+        if part.kind is Kind.NUMBERS and np.isnan(part.numbers).all():
+            return part._replace(kind=Kind.TEXT if any(part.values) else Kind.EMPTY)
+        return part
+
 
 @dataclass
 class Table:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -16,17 +18,20 @@ _TOTAL = (
     r"|ergebnis|razem|ogółem|celkem|összesen|toplam|yhteensä|итого|всего|[合总總小共累][计計]|总和|汇总"
 )
 _STATISTIC = (
-    r"mean|average|avg\.?|median|m(in|ax)imum|(std?\.?|standard) ?(dev\w*|err\w*)\.?|stdevp?|varp|variance|skewness"
-    r"|kurtosis|mittelwert|durchschnitt|standardabweichung|moyenne|écart.type|promedio|gemiddelde|średnia|среднее"
-    r"|平均[值数分]?|均值|中位数|方差|标准差|最[大小]值"
+    r"mean|average|avg|median|(std?\.?|standard) ?(dev|err)\w*|stdevp?|varp|variance|skewness|kurtosis|mittelwert"
+    r"|durchschnitt|standardabweichung|moyenne|écart.type|promedio|gemiddelde|średnia|среднее|平均[值数分]?|均值"
+    r"|中位数|方差|标准差"
 )
-_ALSO_NAMES = r"s[uo]mm?a|all|overall|min|max|count|n|s\.?[de]\.?|std|var|cv|range|mode|m[eé]dia|计数"
-_LABEL = r"({}) ?(\(.*\))?\.?"
-_SURE = re.compile(_LABEL.format(f"{_TOTAL}|{_STATISTIC}"), re.IGNORECASE)
-_POSSIBLE = re.compile(_LABEL.format(_ALSO_NAMES), re.IGNORECASE)
+# These also name people, places and scenarios, so the numbers have to bear them out.
+_DOUBTFUL = r"s[uo]mm?a|all|overall|m(in|ax)(imum)?|count|n|s\.?[de]|std|var|cv|range|mode|m[eé]dia|计数|最[大小]值"
+_IS_TOTAL, _IS_STATISTIC, _MAY_BE_SUMMARY = (
+    re.compile(rf"({words}) ?(\(.*\))?\.?", re.IGNORECASE)
+    for words in (_TOTAL, _STATISTIC, f"{_STATISTIC}|{_DOUBTFUL}")
+)
 _WITH_TOTAL = re.compile(rf"(?<![a-z])({_TOTAL})(?![a-z])", re.IGNORECASE)
 _SUBTOTAL = re.compile(r"sub-?total|zwischensumme|小[计計]", re.IGNORECASE)
-_MOST_SUMMARY_ROWS = 15
+_MOST_SUMMARY_ROWS, _FEW_ROWS = 15, 2
+_BARELY = 1e-9
 _NO_ACCIDENT = 4
 """So many digits, or as good, do not agree by chance."""
 
@@ -44,21 +49,23 @@ def _sum_evidence(number: float, others: Cells) -> float:
     place = _last_place(number)
     # A file often holds rounded figures and the total of the unrounded ones.
     slack = min(min(place, 1) * len(terms) ** 0.5, 1e-3 * abs(number))
+    # In 1, 2, 4, 8 each number comes close to the sum of those before it.
     doubles = abs(terms[:-1].sum() - terms[-1]) <= slack and terms.sum() != number
     if abs(terms.sum() - number) > slack or doubles:
         return 0
     of_one_sign = (terms > 0).all() or (terms < 0).all()
-    # 1, 2, 3 is a sequence and no sum, whatever it is multiplied by.
-    return 1e-9 if len(terms) == 2 else len(f"{abs(number) / place:.0f}") + of_one_sign * (len(terms) - 2)
+    # 1, 2, 3 is a sequence, whatever it is multiplied by, so two terms count only beside a label.
+    return _BARELY if len(terms) == 2 else len(f"{abs(number) / place:.0f}") + of_one_sign * (len(terms) - 2)
 
 
-def _is_statistic(number: float, others: Cells) -> bool:
+def _equals_any(statistics: Sequence[Callable[[Cells], Any]], number: float, others: Cells) -> bool:
     others = others[np.isfinite(others)]
-    if len(others) < 2 or not np.ptp(others):
-        return False
     slack = min(_last_place(number) / 2, 1e-3 * abs(number))
-    known = [others.mean(), others.min(), others.max(), len(others), others.std(ddof=1), others.var(ddof=1)]
-    return any(abs(number - each) <= slack for each in known)
+    return len(others) > 1 and np.ptp(others) > 0 and any(abs(number - each(others)) <= slack for each in statistics)
+
+
+_is_mean = partial(_equals_any, [np.mean])
+_is_statistic = partial(_equals_any, [np.mean, np.min, np.max, len, partial(np.std, ddof=1), partial(np.var, ddof=1)])
 
 
 class Totals:
@@ -75,11 +82,9 @@ class Totals:
         for at, column in enumerate(self._columns):
             label = column.values[row]
             if isinstance(label, str) and (at < 2 or column.values is self._labels):
-                text = label.strip().rstrip(":： ")
+                spellings = (text := label.strip().rstrip(":： ")), "".join(text.split())
                 # A word that recurs is a category, as "Average" is among ratings.
-                if (words.fullmatch(text) or words.fullmatch("".join(text.split()))) and column.values.count(
-                    label
-                ) == 1:
+                if any(map(words.fullmatch, spellings)) and column.values.count(label) == 1:
                     return True
         return False
 
@@ -97,7 +102,7 @@ class Totals:
         numbers = self._numbers(row)
         if not numbers or not data:
             return False
-        if self._is_labelled(row, _SURE):
+        if self._is_labelled(row, _IS_TOTAL) or (row > _FEW_ROWS and self._is_labelled(row, _IS_STATISTIC)):
             return True
         if 2 * sum(self._has_total_formula(row, at, data) for at in numbers) >= len(numbers):
             return True
@@ -107,8 +112,8 @@ class Totals:
             return True
         label = self._labels[row] if self._labels else None
         if self._stands_out(row, data):
-            return label is not None or bool(sums) or all(_is_statistic(*pair) for pair in pairs)
-        if self._is_labelled(row, _POSSIBLE) or (isinstance(label, str) and _WITH_TOTAL.search(label)):
+            return label is not None or 2 * len(sums) >= len(pairs) or all(_is_mean(*pair) for pair in pairs)
+        if self._is_labelled(row, _MAY_BE_SUMMARY) or (isinstance(label, str) and _WITH_TOTAL.search(label)):
             return 2 * max(len(sums), sum(_is_statistic(*pair) for pair in pairs)) > len(pairs)
         return False
 
@@ -126,7 +131,8 @@ class Totals:
 
     def _may_follow(self, row: int, data: range) -> bool:
         is_sparse = 2 * len(self._numbers(row)) < len(self._numeric) or not self._numbers(row)
-        return is_sparse or self._is_labelled(row, _POSSIBLE) or self._sums_up(row, data)
+        is_set_off = self._stands_out(row, data) or self._is_labelled(row, _MAY_BE_SUMMARY)
+        return is_sparse or is_set_off or self._sums_up(row, data)
 
     def first_subtotal(self) -> int | None:
         """A row amid the data that is called a subtotal, or is called a total and is the sum of the rows above."""
