@@ -62,7 +62,7 @@ def _lambda(compiler: Compiler, args: Sequence[Node]) -> Lazy:
             return VALUE
         variables = dict(frame.variables or {})
         variables.update(zip(names, values + [OMITTED] * len(names), strict=False))
-        is_pure = is_closed and "volatile" not in program.traits
+        is_pure = is_closed and not program.traits
         return frame.host.nested(body, frame.with_variables(variables), values if is_pure else None)
 
     counts = range(least, len(names) + 1)

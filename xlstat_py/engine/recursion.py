@@ -55,9 +55,11 @@ class Recursion:
                 return body(frame)
             # Python takes TRUE for 1, so the types are part of the key.
             key = *arguments, types
-            if key not in running.results:
-                running.results[key] = body(frame)
-            return running.results[key]
+            if key in running.results:
+                return running.results[key]
+            if type(result := body(frame)) in _PLAIN:
+                running.results[key] = result
+            return result
         finally:
             self._depth -= 1
             if running is None:
