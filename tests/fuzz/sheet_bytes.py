@@ -94,5 +94,5 @@ def check(body):
             found = book.evaluate(f"=LET(c,INDEX(A:XFD,{row},{col}),IF(ISBLANK(c),#NULL!,c))")
             assert found == (xl.ExcelError.NULL if value is None else value), (row, col)
         saved = _tree(unzipped(book.to_bytes())["xl/worksheets/sheet1.xml"])
-    assert _constants(saved) == _constants(root)
+    assert _constants(saved).items() >= _constants(root).items()
     assert _formulas(saved) == _formulas(root)

@@ -3,6 +3,7 @@
 It needs `pip install atheris`. FOLDER keeps the corpus, and a failing input is written to the current folder.
 """
 
+import gc
 import sys
 from pathlib import Path
 
@@ -20,7 +21,11 @@ def main(parser, folder, *flags):
         (corpus / f"sample-{number}").write_text(sample, "utf-8")
     escaped = ["".join(f"\\x{byte:02x}" for byte in piece.encode()) for piece in target.PIECES]
     words.write_text("".join(f'"{piece}"\n' for piece in escaped))
-    check = target.check if target is sheet_bytes else lambda data: target.check(data.decode(errors="ignore"))
+
+    def check(data):
+        target.check(data if target is sheet_bytes else data.decode(errors="ignore"))
+        gc.collect(1)  # Spills of whole columns would pile up.
+
     atheris.Setup([sys.argv[0], str(corpus), f"-dict={words}", "-max_len=400", *flags], check)
     atheris.Fuzz()
 

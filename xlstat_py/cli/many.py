@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -49,10 +50,13 @@ def _read(path: Path) -> tuple[str, bytes | InputError]:
         return str(path), error
 
 
-def _work_on(work: Callable[[str, bytes], T], task: tuple[str, bytes | InputError]) -> T:
+def _work_on(work: Callable[[str, bytes], T], has_others: bool, task: tuple[str, bytes | InputError]) -> T:
     name, data = task
     if isinstance(data, InputError):
         raise data
+    if has_others:
+        # A workbook's large arrays hang on few objects, so the collector would let many of them pile up.
+        gc.collect(1)
     return work(name, data)
 
 
@@ -60,7 +64,9 @@ def for_each(
     work: Callable[[str, bytes], T], books: Sequence[Found], jobs: int | None, scheduler: str | None
 ) -> Iterator[T | InputError]:
     """The result for each workbook, in order, with progress on a terminal."""
-    results = run_tasks(partial(_work_on, work), (_read(book.path) for book in books), len(books), jobs, scheduler)
+    results = run_tasks(
+        partial(_work_on, work, len(books) > 1), (_read(book.path) for book in books), len(books), jobs, scheduler
+    )
     quiet = len(books) == 1 or not sys.stderr.isatty()
     bar: Any = None if quiet else click.progressbar(length=len(books), show_pos=True, file=sys.stderr)
     for (name, _), result in results:
