@@ -47,6 +47,8 @@ _FORMULAS = _compounds(st.recursive(st.sampled_from(_OPERANDS), _compounds, max_
 @example("LET(x,1,B(x,_xlop.[b]),x)")
 @example("LAMBDA(a,[b!D42],a)")
 @example("1&_xlop.*2")
+@example("a1007007")
+@example("SUM(1:1007007)")
 @example("ANCHORARRAY(A1#)")
 @example("ANCHORARRAY(0%)")
 @example("SINGLE(A1:A2&B1)")
@@ -77,6 +79,7 @@ def test_any_bytes_as_a_sheet(text):
         ('<row r="1"><c r="A1"><v>1</v></c><c r="A1"><v>2</v></c></row>', "A1 is in the file twice"),
         ('<row r="1"><c r="A1"><v>1</v><v>2</v></c></row>', "A1 .* repeated"),
         ('<row r="1"><b r="A1"><v>1</v></b></row>', "row 1 holds <b>"),
+        ('<row><c t="inlineStr"><is><t>a<b/></t></is></c></row>', "holds an element"),
         ('<c r="A1"><v>1</v></c>', "holds <c> where a row"),
         ('<row r="1"><c r="A1"><v>1_0</v></c></row>', "'1_0' is not a number"),
     ],

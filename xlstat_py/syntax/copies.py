@@ -23,6 +23,7 @@ END = b"\xff"
 _DIGITS, _LETTERS, _DROPPED = 0xFE, 0xFD, 0xFC
 _MOST_DIGITS = 7
 _IS_WORD = np.array([bool(re.match(rb"[\w.\x80-\xf8]", bytes([byte]))) for byte in range(256)])
+_BEFORE_ROW = np.array([bytes([byte]).isalpha() or byte in b"$:" for byte in range(256)])
 _TENS = 10.0 ** np.arange(_MOST_DIGITS + 1)
 
 
@@ -153,11 +154,15 @@ def _blank_out(data: bytes) -> tuple[_Runs, list[bytes]]:
     edges = np.flatnonzero(is_digit[1:] != is_digit[:-1]) + 1
     starts, lengths = edges[::2], edges[1::2] - edges[::2]
     marked = np.maximum(text, is_digit * np.uint8(_DROPPED))
-    if len(long := np.flatnonzero(lengths > _MOST_DIGITS)):
-        for start, length in zip(starts[long].tolist(), lengths[long].tolist(), strict=True):
-            marked[start : start + length] = text[start : start + length]
-        starts, lengths = np.delete(starts, long), np.delete(lengths, long)
     values = leading_integers(words[starts])[0]
+    # Where a row may stand, as in a7 or 7:9, a number that can be none makes another kind of formula.
+    no_rows = np.flatnonzero((values == 0) | (values > MAX_ROWS))
+    no_rows = no_rows[_BEFORE_ROW[text[starts[no_rows] - 1]] | (text[starts[no_rows] + lengths[no_rows]] == ord(":"))]
+    if len(kept := np.append(np.flatnonzero(lengths > _MOST_DIGITS), no_rows)):
+        for start, length in zip(starts[kept].tolist(), lengths[kept].tolist(), strict=True):
+            marked[start : start + length] = text[start : start + length]
+        starts, lengths, values = (np.delete(each, kept) for each in (starts, lengths, values))
+
     col_ends = starts - (text[starts - 1] == ord("$"))
     counts, going = np.zeros(len(starts), np.int64), (values <= MAX_ROWS) & (text[starts] != ord("0"))
     for back in (1, 2, 3):

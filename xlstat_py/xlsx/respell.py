@@ -44,6 +44,8 @@ def _text(element: Element) -> str:
 
 def _element(element: Element) -> str:
     name = _name(element.tag)
+    if len(element) and name in ("f", "v", "t"):
+        raise InputError(f"<{name}> holds an element where its text should be")
     inside = "".join(map(_element, element)) if len(element) else _text(element)
     attributes = _attributes(element) if name not in ("v", "is") and element.keys() else ""
     return f"<{name}{attributes}>{inside}</{name}>"
