@@ -6,10 +6,11 @@ from datetime import datetime
 import numpy as np
 
 import xlstat_py as xl
-from tests.packages import defined, package, rows
+from tests.packages import defined, package, rows, worksheet
 from xlstat_py.syntax.copies import END, FormulaIndex, Skeletons
 from xlstat_py.syntax.parser import parse_stored
 from xlstat_py.syntax.shape import NUMBER
+from xlstat_py.syntax.tree import Reference, walk
 from xlstat_py.xlsx.strings import encode_units
 
 PIECES = [
@@ -27,13 +28,11 @@ SAMPLES = [
     "T1[[#This Row],[a]:[b]]&[1]S!A1&B1#",
 ]
 _CELLS = {"A1": 2, "A2": "text", "B1": -0.5, "B2": True, "C1": "#DIV/0!"}
-_FARTHEST = 40
-"""A range that reaches further only makes a long spill."""
 _FIXED = {"now": datetime(2027, 1, 31), "seed": 1}
 
 
 def _open(**cells):
-    return xl.load(package(rows(**_CELLS, **cells), tail=defined(Rate="S!$A$1")), **_FIXED)
+    return xl.load(package(worksheet(rows(**_CELLS, **cells)), tail=defined(Rate="S!$A$1")), **_FIXED)
 
 
 def _calculated(book):
@@ -52,6 +51,15 @@ def _copies_agree_with_the_parser(text):
         assert (shape.tree, params) == (alone.tree, alone.params_at(place, place))
 
 
+def _reaches_far(shape):
+    """Such a range only makes a long spill."""
+    references = [node for node in walk(shape.tree) if isinstance(node, Reference)]
+    is_far = any(slot.kind != NUMBER and slot.value > 40 for slot in shape.slots)
+    return ":" in shape.text and (
+        is_far or any(node.first_row is None or node.first_col is None for node in references)
+    )
+
+
 def check(text):
     """It is refused with a cause or calculated without a fault, and means the same once it is saved or shown."""
     shape = parse_stored(text)
@@ -60,7 +68,7 @@ def check(text):
     if shape.tree is None:
         return
     assert shape.render(shape.params_at(4, 4), 4, 4) == text
-    if ":" in text and any(slot.kind != NUMBER and slot.value > _FARTHEST for slot in shape.slots):
+    if _reaches_far(shape):
         return
     with warnings.catch_warnings(action="ignore", category=xl.UncalculatedWarning):
         _calculated(_open(E5=(None, encode_units(text))))

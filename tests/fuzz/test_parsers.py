@@ -80,6 +80,8 @@ def test_any_bytes_as_a_sheet(text):
         ('<row r="1"><c r="A1"><v>1</v><v>2</v></c></row>', "A1 .* repeated"),
         ('<row r="1"><b r="A1"><v>1</v></b></row>', "row 1 holds <b>"),
         ('<row><c t="inlineStr"><is><t>a<b/></t></is></c></row>', "holds an element"),
+        ('<row r="1"><c r="A1"><f/>1</f></c></row>', "not well-formed"),
+        ('<row r="1"><c r="A1"><v/>1</v></c></row>', "not well-formed"),
         ('<c r="A1"><v>1</v></c>', "holds <c> where a row"),
         ('<row r="1"><c r="A1"><v>1_0</v></c></row>', "'1_0' is not a number"),
     ],

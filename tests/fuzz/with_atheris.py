@@ -3,13 +3,14 @@
 It needs `pip install atheris`. FOLDER keeps the corpus, and a failing input is written to the current folder.
 """
 
-import gc
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["xlstat_py"]):
+    import_module("xlstat_py.workbook")
     from tests.fuzz import formula_text, sheet_bytes
 
 
@@ -21,11 +22,7 @@ def main(parser, folder, *flags):
         (corpus / f"sample-{number}").write_text(sample, "utf-8")
     escaped = ["".join(f"\\x{byte:02x}" for byte in piece.encode()) for piece in target.PIECES]
     words.write_text("".join(f'"{piece}"\n' for piece in escaped))
-
-    def check(data):
-        target.check(data if target is sheet_bytes else data.decode(errors="ignore"))
-        gc.collect(1)  # Spills of whole columns would pile up.
-
+    check = target.check if target is sheet_bytes else lambda data: target.check(data.decode(errors="ignore"))
     atheris.Setup([sys.argv[0], str(corpus), f"-dict={words}", "-max_len=400", *flags], check)
     atheris.Fuzz()
 

@@ -78,6 +78,7 @@ def test_spelled_out_copies_get_one_number():
     [
         ("=stdev.s(a1:a3)", "_xlfn.STDEV.S(A1:A3)"),
         ("=SORT(A1#)", "_xlfn._xlws.SORT(_xlfn.ANCHORARRAY(A1))"),
+        ("=SUM(Start:'S'!B2)", "SUM(Start:'S'!B2)"),
         ("=@A1:A3", "_xlfn.SINGLE(A1:A3)"),
         ("=LET(x,1,x+1)", "_xlfn.LET(_xlpm.x,1,_xlpm.x+1)"),
         ("=LAMBDA(a,[b],a)(1)", "_xlfn.LAMBDA(_xlpm.a,_xlop.b,_xlpm.a)(1)"),

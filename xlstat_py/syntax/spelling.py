@@ -137,6 +137,10 @@ class StoredSpelling:
             case tree.Unary():
                 return f"{parts[0]}%" if node.operator == "%" else node.operator + parts[0]
             case tree.Chain():
+                for at, sign in enumerate(node.operators):
+                    if sign == ":" and isinstance(node.operands[at], tree.Name):
+                        # Start:Data!B2 would be read as a run of sheets.
+                        parts[at + 1] = re.sub(r"^([\w.]+)!", r"'\1'!", parts[at + 1])
                 return "".join(sign + part for sign, part in zip(("", *node.operators), parts, strict=True))
             case tree.Parentheses():
                 return f"({parts[0]})"

@@ -156,11 +156,14 @@ def scan(data: bytes, start: int, end: int) -> Scan:
         require(tag is not None)
         text_starts[index] = tag.end() - start  # type: ignore[union-attr]
     require(is_empty[valued] <= (text_starts == text_ends))
+    require(is_empty[valued[long]] == (text.take(text_starts[long] - 2) == ord("/")))
 
     formulas = has_formula.nonzero()[0]
     formula_ends = places[tags[formulas] + 2]
     formula_starts, shared, ranged, formula_attributes = _formula_tags(data, start, contents[formulas], formula_ends)
-    require((following[formulas] == FORMULA) | (formula_starts == value_starts[formulas]))
+    has_closing_tag = following[formulas] == FORMULA
+    require(has_closing_tag | (formula_starts == value_starts[formulas]))
+    require(has_closing_tag != (text.take(formula_starts - 2) == ord("/")))
     compact = [a.astype(np.int32) for a in (starts, type_starts, type_ends, contents, value_starts, ends)]
     layout = Layout(row_numbers, row_starts, row_contents, row_closes, rows.astype(np.int32), cols, types, *compact)
     return Scan(
