@@ -68,6 +68,14 @@ def test_finding_copies_agrees_with_parsing_each_formula(seed):
         assert (shape.tree, params) == (alone.tree, alone.params_at(row, col)), text
 
 
+@pytest.mark.parametrize("typed", ["=SUM(Go:'S'!A3)", "=SUM(Go: To)", "=SUM(Go:A3)"])
+def test_a_range_from_a_name_keeps_its_meaning(typed):
+    book = book_with(A1=[1, 2, 4])
+    book.define_name("Go", "=S!$A$1")
+    book.define_name("To", "=S!$A$3")
+    assert book.evaluate(typed) == 7
+
+
 def test_spelled_out_copies_get_one_number():
     texts = b"".join(b"A%d*$B$1+0.5" % row + END for row in range(1, 2001))
     assert set(FormulaIndex().add(Skeletons.of(texts), np.arange(2000), np.full(2000, 2))) == {0}
@@ -78,7 +86,6 @@ def test_spelled_out_copies_get_one_number():
     [
         ("=stdev.s(a1:a3)", "_xlfn.STDEV.S(A1:A3)"),
         ("=SORT(A1#)", "_xlfn._xlws.SORT(_xlfn.ANCHORARRAY(A1))"),
-        ("=SUM(Start:'S'!B2)", "SUM(Start:'S'!B2)"),
         ("=@A1:A3", "_xlfn.SINGLE(A1:A3)"),
         ("=LET(x,1,x+1)", "_xlfn.LET(_xlpm.x,1,_xlpm.x+1)"),
         ("=LAMBDA(a,[b],a)(1)", "_xlfn.LAMBDA(_xlpm.a,_xlop.b,_xlpm.a)(1)"),

@@ -138,9 +138,12 @@ class StoredSpelling:
                 return f"{parts[0]}%" if node.operator == "%" else node.operator + parts[0]
             case tree.Chain():
                 for at, sign in enumerate(node.operators):
-                    if sign == ":" and isinstance(node.operands[at], tree.Name):
-                        # Start:Data!B2 would be read as a run of sheets.
-                        parts[at + 1] = re.sub(r"^([\w.]+)!", r"'\1'!", parts[at + 1])
+                    # Start:Data!B2 would be read as a run of sheets, and In:Out as columns.
+                    is_name = sign == ":" and isinstance(node.operands[at], tree.Name)
+                    if is_name and len(tokenize(f"{parts[at]}:{parts[at + 1]}")) < len(
+                        tokenize(parts[at]) + tokenize(parts[at + 1])
+                    ):
+                        parts[at] = f"({parts[at]})"
                 return "".join(sign + part for sign, part in zip(("", *node.operators), parts, strict=True))
             case tree.Parentheses():
                 return f"({parts[0]})"
