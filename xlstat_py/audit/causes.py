@@ -95,49 +95,46 @@ class Causes:
                 hulls[area.sheet] = area.rect.hull(hulls.get(area.sheet, area.rect))
         return [Area(*hull) for hull in hulls.items()]
 
-    def _fed_stored_inputs(self, start: _Start) -> _Start:
-        """Those of the cells that still differ."""
+    def _fed_stored_inputs(self, start: _Start) -> _Start | None:
+        """Those of the cells that still differ, if any do."""
         block, store, evaluator = start.block, start.sheet.store, self.calculator.evaluator
         if block is None:
             return start._replace(note="the two copies hold different values here")
         if block.mode is Mode.DATA_TABLE or not self.refeed:
-            return start._replace(addresses=start.addresses[:0])
+            return None
         if block.mode is Mode.PLAIN and len(start.addresses) == 1:
             address = start.addresses.item(0)
             with suppress(Uncalculable):
                 if evaluator.cell(block, *store.position(address)) == store.stored.item(address):
-                    return start._replace(addresses=start.addresses[:0])
-        results = {}
+                    return None
+        results = []
         with suppress(Uncalculable):
             if block.mode is not Mode.PLAIN:
                 rect, result = self.ranges.get(block, block.rect), evaluator.array(block)
                 if block.mode is Mode.DYNAMIC and result.shape != rect.shape:
                     return start._replace(note=f"it spills over {block.rect}, and the file has {rect}")
-                results[0] = (
-                    store.rect_addresses(rect).ravel(),
-                    fitted(result, rect).ravel(),
-                )
+                results.append((store.rect_addresses(rect).ravel(), fitted(result, rect).ravel()))
             else:
                 for rows, cols, batch in evaluator.batches(block, *store.positions(start.addresses), lambda _: False):
                     places = zip(rows.tolist(), cols.tolist(), strict=True)
                     values = np.array([evaluator.cell(block, *place) for place in places]) if batch is None else batch
-                    results[len(results)] = store.addresses(rows, cols), np.broadcast_to(values, rows.shape)
+                    results.append((store.addresses(rows, cols), np.broadcast_to(values, rows.shape)))
         if not results:
-            return start._replace(addresses=start.addresses[:0])
-        addresses, values = (np.concatenate(column) for column in zip(*results.values(), strict=True))
+            return None
+        addresses, values = (np.concatenate(column) for column in zip(*results, strict=True))
         wrong = ~self.same(values, store.stored[addresses]) & self.differing[start.sheet][addresses]
+        if not wrong.any():
+            return None
         first = store.positions(addresses[wrong])[0].argsort(kind="stable")
-        return start._replace(
-            addresses=addresses[wrong][first], computed=values[wrong][first].item(0) if wrong.any() else 0.0
-        )
+        return start._replace(addresses=addresses[wrong][first], computed=values[wrong][first].item(0))
 
     def _spoiled_by(self, starts: list[_Start]) -> tuple[int, bool]:
         """Count the dependents that differ, and strike them from the unexplained. Say if there may be more."""
-        seen: dict[Sheet, Mask] = defaultdict(lambda: np.zeros(0, np.bool_))
+        seen: dict[Sheet, Mask] = {}
         work, hits, firsts, count = deque[tuple[Sheet, Rect]](), Counter[Block](), dict[Block, Rect](), 0
 
         def reach(sheet: Sheet, addresses: Ints) -> int:
-            if not len(seen[sheet]):
+            if sheet not in seen:
                 seen[sheet] = np.zeros(len(self.differing[sheet]), np.bool_)
             addresses = addresses[self.differing[sheet][addresses] & ~seen[sheet][addresses]]
             if len(addresses):
@@ -208,10 +205,9 @@ class Causes:
                 stored = ~is_pending(store.stored) & (mask | ~is_error(store.values))
                 store.values[stored] = store.stored[stored]
                 sheet.forget()
-            for start in map(self._fed_stored_inputs, self.cells):
-                if len(start.addresses):
-                    block = start.block
-                    copies[(start.sheet, block.shape, block.params) if block else object()].append(start)
+            for start in filter(None, map(self._fed_stored_inputs, self.cells)):
+                block = start.block
+                copies[(start.sheet, block.shape, block.params) if block else object()].append(start)
                 if len(copies) >= MOST_CAUSES:
                     self.complete = False
                     break

@@ -11,7 +11,7 @@ from ..audit.checking import ABSOLUTE, RELATIVE, check_workbook
 from ..audit.results import CheckResult
 from ..files import naming
 from ..values.errors import InputError
-from .many import find_workbooks, for_each
+from .many import find_workbooks, for_each, names_one_file
 from .opening import Setup
 from .options import day_first_option, functions_option, jobs_option, json_option, scheduler_option
 from .output import echo_json, echo_table
@@ -64,7 +64,7 @@ def command(
     Example:
       xlstat check model.xlsx --report differences.xlsx
     """
-    books, single = find_workbooks(paths), len(paths) == 1 and not Path(paths[0]).is_dir()
+    books, single = find_workbooks(paths), names_one_file(paths)
     if against and len(books) > 1:
         raise click.UsageError("--against takes one workbook to compare with one copy")
     if report and Path(report).suffix.lower() != ".xlsx":

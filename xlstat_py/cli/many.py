@@ -42,6 +42,11 @@ def find_workbooks(given: Sequence[str], leave_out: Path | None = None) -> list[
     return list(found.values())
 
 
+def names_one_file(given: Sequence[str]) -> bool:
+    """Then the result is shown by itself. A folder gives a list, even if it holds only one workbook."""
+    return len(given) == 1 and not Path(given[0]).is_dir()
+
+
 def _read(path: Path) -> tuple[str, bytes | InputError]:
     try:
         with naming(path):

@@ -11,7 +11,7 @@ import click
 
 from ..files import naming, replacing
 from ..values.errors import InputError
-from .many import Found, find_workbooks, for_each
+from .many import Found, find_workbooks, for_each, names_one_file
 from .opening import Setup
 from .options import jobs_option, json_option, scheduler_option, workbook_options
 from .output import echo_json, echo_table
@@ -103,7 +103,7 @@ def command(
         if result[2]:
             _name_uncalculated(str(book.path), result[2])
             status = max(status, 1)
-    _summarize(records, as_json, len(paths) == 1 and not Path(paths[0]).is_dir())
+    _summarize(records, as_json, names_one_file(paths))
     click.get_current_context().exit(status)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..values.cells import Cells, Mask
 from ..values.errors import InputError
 from ..values.phrases import listed
-from .tables import Column, Kind, Note, Table
+from .tables import Column, Kind, Note, Table, are_row_numbers
 
 MOST_VARIABLES, MOST_VALUES, MOST_ROWS = 1000, 2_500_000, 1_000_000
 LARGEST_VALUE = 1e70
@@ -49,7 +49,7 @@ def _numbers_the_rows(table: Table) -> bool:
         return False
     numbers = first.numbers[np.isfinite(first.numbers)]
     if _UNNAMED.fullmatch(first.name):
-        return numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+        return are_row_numbers(numbers)
     return bool(_IDENTIFIER.fullmatch(first.name)) and len(np.unique(numbers.round())) == len(numbers)
 
 

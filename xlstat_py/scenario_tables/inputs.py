@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from typing import Any
 
-import numpy as np
-
 from ..conversion import as_moment
 from ..locating import locate_cell
 from ..model.grids import Area
-from ..reports.tables import Column, Kind, Note, Table
+from ..reports.tables import Column, Kind, Note, Table, are_row_numbers
 from ..values.cells import Scalar
 from ..values.coercion import typed_value
+from ..values.date_text import full_year
 from ..values.errors import InputError
 from ..workbook import Workbook
 
@@ -37,7 +36,7 @@ def _year_first(text: str, day_first: bool) -> str:
     """A date in the one order that every region reads alike. Other text stays as it is."""
     if found := _DAY_AND_MONTH.fullmatch(text):
         day, month = found.group(1, 3) if day_first else found.group(3, 1)
-        year = found[4] if len(found[4]) == 4 else f"{20 if int(found[4]) < 30 else 19}{found[4]}"
+        year = found[4] if len(found[4]) == 4 else full_year(int(found[4]))
         return f"{year}-{month}-{day}{found[5]}"
     found = _YEAR_FIRST.match(text)
     return f"{'-'.join(found.groups())} {text[found.end() :]}".strip() if found else text
@@ -84,8 +83,7 @@ class ScenarioInputs:
         return values
 
     def _counts_rows(self, column: Column) -> bool:
-        numbers = column.numbers[self._rows]
-        return column is self._table.columns[0] and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+        return column is self._table.columns[0] and are_row_numbers(column.numbers[self._rows])
 
     def _as_typed(self, column: Column, values: list[Any]) -> list[Any]:
         """Dates, times and logicals, for a cell that does not hold text."""

@@ -91,10 +91,15 @@ def _numeric_readings(first: str, second: str, third: str | None) -> list[_Readi
     return [(first, second, third)] if region.code_page == CHINESE else [(third, month, day)]
 
 
+def full_year(short_year: int) -> int:
+    """The year that Excel takes two digits for."""
+    return short_year + (2000 if short_year <= _LAST_SHORT_YEAR_OF_2000S else 1900)
+
+
 def _serial(year_text: str | None, month_text: str, day_text: str) -> int | None:
     year, month, day = int(year_text) if year_text else current().now.year, int(month_text), int(day_text)
     if year_text and len(year_text) <= 2:
-        year += 2000 if year <= _LAST_SHORT_YEAR_OF_2000S else 1900
+        year = full_year(year)
     if not (1900 <= year <= LAST_YEAR and 1 <= month <= 12 and day >= 1) or max(len(month_text), len(day_text)) > 2:
         return None
     serial = serial_of(year, month, day)

@@ -85,8 +85,10 @@ def scan_sheet(data: bytes, part: str, digest: Callable[[SheetXml, int, Scan], T
 
     with suppress(Unusual):
         return attempt(data)
-    with suppress(Unusual):
-        return attempt(quickly_respelled(data))
+    if (respelled := quickly_respelled(data)) != data:
+        with suppress(Unusual):
+            return attempt(respelled)
+    del respelled  # A copy of the sheet, which the XML parser's memory would come on top of.
     with suppress(Unusual):
         return attempt(respell(data, part))
     raise InputError(f"{part} has rows or cells that the format does not allow")

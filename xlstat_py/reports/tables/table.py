@@ -67,6 +67,11 @@ class Column(NamedTuple):
         return part
 
 
+def are_row_numbers(numbers: Cells) -> bool:
+    """Whether they count up from 0 or 1, as a saved index does."""
+    return numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
 @dataclass
 class Table:
     columns: list[Column]
