@@ -33,6 +33,11 @@ def to_scalar(value: Any, date1904: bool) -> Scalar:
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(value, date | time | timedelta):
+        if getattr(value, "tzinfo", None) is not None:
+            raise InputError(
+                f"{value} has a time zone, which a cell cannot hold; "
+                "convert it to the zone that you mean, and drop that with .replace(tzinfo=None)"
+            )
         return to_serial(value, date1904)
     if not isinstance(value, Number) or isinstance(value, complex):
         raise InputError(f"a cell cannot hold a {type(value).__name__}")
@@ -45,9 +50,25 @@ def to_scalar(value: Any, date1904: bool) -> Scalar:
     return None if math.isnan(number) else number
 
 
+def _as_array(table: Any) -> np.ndarray:
+    """polars and Arrow would give all columns one type, and so make numbers of dates and logicals."""
+    if type(table).__module__.partition(".")[0] not in ("polars", "pyarrow"):
+        return np.asarray(table) if hasattr(table, "__array__") else np.array(table, object)
+    import narwhals
+
+    frame = narwhals.from_native(table, allow_series=True, eager_only=True, pass_through=True)
+    if not isinstance(frame, narwhals.DataFrame | narwhals.Series):
+        return np.array(table.to_pylist() if hasattr(table, "to_pylist") else table, object)
+    columns = [
+        column.to_numpy() if column.dtype.is_numeric() else np.fromiter(column.to_list(), object, len(column))
+        for column in (frame.iter_columns() if isinstance(frame, narwhals.DataFrame) else [frame])
+    ]
+    return np.column_stack(columns or [[]]) if isinstance(frame, narwhals.DataFrame) else columns[0]
+
+
 def to_cells(table: Any, environment: Environment) -> Cells:
     """A value, a sequence, rows of values, an array or a DataFrame, with as many dimensions as it has."""
-    array = np.asarray(table) if hasattr(table, "__array__") else np.array(table, object)
+    array = _as_array(table)
     if array.ndim > 2 or (array.ndim == 1 and any(isinstance(item, list | tuple) for item in array[:1])):
         raise InputError("the values must be rows of equal length")
     if array.dtype.kind in "fiu" and not np.isinf(array).any():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,8 @@ A = TypeVar("A")
 B = TypeVar("B")
 _WORKER_DIED = "its worker process died, perhaps for lack of memory"
 _SECONDS_TO_CONNECT = 10
+_MOST_ON_WINDOWS = 61
+"""ProcessPoolExecutor refuses more there."""
 
 
 def _attempt(work: Callable[[A], B], task: A) -> B | InputError:
@@ -31,7 +34,7 @@ def run_tasks(
     work: Callable[[A], B], tasks: Iterable[A], count: int, jobs: int | None, scheduler: str | None
 ) -> Iterator[tuple[A, B | InputError]]:
     """Each task with its result, or with the reason that it has none, in order. Few tasks are held at once."""
-    jobs = min(count, jobs or os.cpu_count() or 1)
+    jobs = min(count, jobs or os.cpu_count() or 1, _MOST_ON_WINDOWS if sys.platform == "win32" else count)
     if scheduler:
         return _on_cluster(work, iter(tasks), scheduler)
     return _in_processes(work, iter(tasks), jobs) if jobs > 1 else ((task, _attempt(work, task)) for task in tasks)

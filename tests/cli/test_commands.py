@@ -2,12 +2,14 @@ import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
 from tests.packages import package, read_back, rows, zipped
 from tests.support import LOAN, ROOT, run
+from xlstat_py import parallel
 from xlstat_py.cli import commands
 
 GOOD = package(rows(A1=1, B1=(2, "A1*2")))
@@ -189,3 +191,29 @@ def test_chinese_on_a_legacy_console():
     command = [sys.executable, "-m", "xlstat_py", "eval", '="均值"']
     result = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, cwd=ROOT)
     assert (result.returncode, result.stdout.strip()) == (0, rb"\u5747\u503c")
+
+
+def test_a_folder_run_names_the_workbooks_that_it_passes_over(folder):
+    (folder / "old.XLS").write_bytes(OLD_OFFICE)
+    (folder / "notes.txt").write_text("no workbook")
+    result = run("check", ".")
+    assert "old.XLS: passed over; save it as .xlsx" in result.stderr
+    assert "notes" not in result.output
+    assert "good.xlsx" in result.stdout
+
+
+def test_on_windows_only_patterns_of_files_are_expanded(folder):
+    script = """if True:
+        import os, sys, types, click.core, xlstat_py.cli
+        click.core.os = types.SimpleNamespace(**{**vars(os), "name": "nt"})
+        xlstat_py.cli.main()
+    """
+    args = ["recalc", "g*.xlsx", "-o", "out.xlsx", "--set", "$OS$1=5", "--set", "A1==$OS$1"]
+    subprocess.run([sys.executable, "-c", script, *args], env=os.environ | {"OS": "NT", "PYTHONPATH": str(ROOT)})
+    assert read_back((folder / "out.xlsx").read_bytes())["B1"] == 10
+
+
+def test_windows_gets_at_most_61_workers(monkeypatch):
+    monkeypatch.setattr(parallel, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(parallel, "_in_processes", lambda work, tasks, jobs: jobs)
+    assert parallel.run_tasks(str, range(200), 200, 128, None) == 61

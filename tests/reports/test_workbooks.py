@@ -162,3 +162,28 @@ def test_bad_usage_writes_nothing(tmp_path, monkeypatch, options, message):
     done = run("report", "t.csv", *options)
     assert (done.exit_code, message in done.stderr) == (2, True)
     assert [path.read_text() for path in tmp_path.iterdir()] == [CSV]
+
+
+@pytest.mark.parametrize("formula", ["=PCA!B6", "=SUM(PCA_Eigenvalues)"])
+def test_running_again_refuses_to_drop_what_the_user_reads(formula, tmp_path):
+    book = xl.load(xl.report(CSV.encode()).data)
+    book["Data!H1"] = formula
+    with pytest.raises(xl.InputError, match=r"Data!H1 reads PCA"):
+        xl.report(book, tmp_path / "out.xlsx", only="summary", range="Data!A1:D6")
+    assert not list(tmp_path.iterdir())
+    assert xl.load(xl.report(book, range="Data!A1:D6").data)["Data!H1"] == book["Data!H1"]
+
+
+def test_no_name_is_one_that_office_reserves():
+    names = re.findall(
+        r'definedName name="([^"]*)"', unzipped(xl.report(CSV.encode()).data)["xl/workbook.xml"].decode()
+    )
+    assert {name for name in names if name.lower().startswith("_xl")} == {"_xlnm.Print_Titles"}
+
+
+@needs_shared
+def test_a_report_of_the_first_release_is_replaced():
+    old = SHARED / "released" / "towns-report.xlsx"
+    result = xl.report(old, only="summary")
+    assert xl.load(result.data).sheet_names == xl.load(TOWNS).sheet_names + result.sheets
+    assert b"_xlstat" not in unzipped(result.data)["xl/workbook.xml"]

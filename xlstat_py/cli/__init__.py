@@ -71,4 +71,5 @@ def main() -> None:
     # The BLAS's idle threads spin, on the cores that reading and writing need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.showwarning = lambda message, *_: click.echo(f"xlstat: {message}", err=True)
-    commands(prog_name="xlstat")
+    # On Windows click would read $OS$1 and 5%% as variables. Patterns of files are expanded where files are found.
+    commands(prog_name="xlstat", windows_expand_args=False)

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from glob import glob
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,8 +17,13 @@ import click
 from ..files import naming
 from ..parallel import run_tasks
 from ..values.errors import InputError
+from ..values.phrases import printable
 
 T = TypeVar("T")
+_PASSED_OVER = {
+    **dict.fromkeys((".xls", ".xlt", ".xlsb", ".ods", ".numbers"), "save it as .xlsx to have it included"),
+    **dict.fromkeys((".xltx", ".xltm", ".xlam"), "name a template or an add-in by itself to have it included"),
+}
 
 
 class Found(NamedTuple):
@@ -24,17 +32,27 @@ class Found(NamedTuple):
     """Its place under the folder that was named, or just its name."""
 
 
+def _matches(pattern: str) -> list[str]:
+    """The shells of Windows leave `*.xlsx` and `~` to the program."""
+    if os.path.exists(pattern):
+        return [pattern]
+    return sorted(glob(os.path.expanduser(pattern), recursive=True)) or [pattern]
+
+
 def find_workbooks(given: Sequence[str], leave_out: Path | None = None) -> list[Found]:
     """Folders are searched to any depth, without Excel's lock files and without the folder `leave_out`."""
     found: dict[Path, Found] = {}
-    for path in map(Path, given):
+    for path in map(Path, chain.from_iterable(map(_matches, given))):
         if not path.is_dir():
             found.setdefault(path.resolve(), Found(path, Path(path.name)))
             continue
-        inside = [p for p in sorted(path.rglob("*")) if p.suffix.lower() in (".xlsx", ".xlsm") and p.is_file()]
-        inside = [p for p in inside if not p.name.startswith(("~$", "._"))]
+        inside = [p for p in sorted(path.rglob("*")) if p.is_file() and not p.name.startswith(("~$", "._"))]
         if leave_out and leave_out.resolve() != path.resolve() and leave_out.resolve().is_relative_to(path.resolve()):
             inside = [p for p in inside if not p.resolve().is_relative_to(leave_out.resolve())]
+        for other in inside:
+            if cause := _PASSED_OVER.get(other.suffix.lower()):
+                click.echo(printable(f"xlstat: {other}: passed over; {cause}"), err=True)
+        inside = [p for p in inside if p.suffix.lower() in (".xlsx", ".xlsm")]
         if not inside:
             raise InputError(f"{path}: there is no .xlsx or .xlsm workbook in this folder")
         for each in inside:
@@ -44,7 +62,7 @@ def find_workbooks(given: Sequence[str], leave_out: Path | None = None) -> list[
 
 def names_one_file(given: Sequence[str]) -> bool:
     """Then the result is shown by itself. A folder gives a list, even if it holds only one workbook."""
-    return len(given) == 1 and not Path(given[0]).is_dir()
+    return len(given) == 1 and len(paths := _matches(given[0])) == 1 and not Path(paths[0]).is_dir()
 
 
 def _read(path: Path) -> tuple[str, bytes | InputError]:

@@ -21,6 +21,7 @@ from .building import Built
 from .composition import compose
 from .draft import NAMES, PARTS, Draft, Options
 from .labels import FONTS
+from .replacing import refuse_broken_references
 from .results import Report
 from .selection import select
 from .tables import Note, Table, read_table
@@ -52,10 +53,10 @@ def report(
     options = Options(_parts(only), population, covariance, lang)
     name = os.fspath(data) if isinstance(data, str | os.PathLike) else ""
     with naming(name):
-        data, package = _contents(data), blank_package()
+        data, package, before = _contents(data), blank_package(), None
         if isinstance(data, bytes) and is_package(data):
             package = without_added_sheets(data, frozenset(map(str.lower, NAMES)))
-            data = load(package)
+            before, data = None if package is data else load(data).model, load(package)
         original = data if isinstance(data, Workbook) else Workbook()
         table = read_table(data, range=range, header=header, decimal=decimal, encoding=encoding)
         selection = select(table, None if columns is None else _column_names(table, columns), y, labels)
@@ -72,6 +73,12 @@ def report(
     _respect_workbook(draft, original)
     source = table.range if table.sheet or not name else f"{Path(name).name}, {table.range}"
     pages = [overview_page(draft, rows, selection, source), *draft.results, *draft.workings]
+    if before:
+        kept = {sheet.lower() for sheet in [*original.sheet_names, *[page.name for page in pages]]}
+        sheets = [sheet.name for sheet in before.sheets if sheet.name.lower() not in kept]
+        names = [n for n in NAMES if before.name(n, None) and not (n in draft.names or original.model.name(n, None))]
+        with naming(name):
+            refuse_broken_references(original.model, sheets, names)
     built = Built(package, draft, pages, copied)
     if (differing := (built.cells(rows.used)[:, 0] == 1) != selection.complete).any():
         row = table.rows[differing.argmax()] + 1

@@ -60,7 +60,12 @@ def read_table(
 
 
 def _scalars(array: np.ndarray) -> np.ndarray:
-    return np.frompyfunc(to_scalar, 2, 1)(array, False)
+    return np.frompyfunc(_scalar, 1, 1)(array)
+
+
+def _scalar(value: Any) -> Any:
+    """A time only labels its row, so it is taken as its own clock shows it."""
+    return to_scalar(value.replace(tzinfo=None) if getattr(value, "tzinfo", None) else value, False)
 
 
 def _read_bytes(data: bytes, reading: Reading) -> Table:

@@ -19,7 +19,7 @@ from .charts import Chart, Values, chart_xml, drawing_xml
 from .shared_strings import SharedStrings
 from .worksheets import NewSheet, sheet_xml
 
-MARK = "_xlstat_sheet_"
+MARK = "xlstat_sheet_"
 """A hidden name of this kind points at each sheet that may be replaced. It follows the sheet when that is renamed."""
 _DRAWING_TYPE = "application/vnd.openxmlformats-officedocument.drawing+xml"
 _CHART_TYPE = "application/vnd.openxmlformats-officedocument.drawingml.chart+xml"

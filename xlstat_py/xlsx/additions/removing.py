@@ -10,6 +10,9 @@ from ..strings import decode_units
 from ..trees import Element
 from .adding import MARK, revised_bytes
 
+_MARKS = MARK, f"_{MARK}"
+"""Version 0.1 wrote the second, but Office reserves the names that start with _xl."""
+
 
 def _sheet_of(name: Element) -> str:
     """The sheet of a name that stands for one range."""
@@ -47,7 +50,7 @@ def without_added_sheets(data: bytes, own_names: frozenset[str]) -> bytes:
     root = revision.tree(part)
     names = root.findall("{*}definedNames/{*}definedName")
     # The copy of a sheet gets local copies of the names, and belongs to the user.
-    marks = [name for name in names if name.get("name", "").startswith(MARK) and name.get("localSheetId") is None]
+    marks = [name for name in names if name.get("name", "").startswith(_MARKS) and name.get("localSheetId") is None]
     if not marks:
         return data
     marked, tabs = {_sheet_of(mark) for mark in marks}, root.findall("{*}sheets/{*}sheet")
