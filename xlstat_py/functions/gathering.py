@@ -59,7 +59,11 @@ def pairs_of(first: Operand, second: Operand) -> tuple[Cells, Cells]:
 
 
 def typed_or_used(grid: Grid) -> Cells:
-    return KINDS["Sample"].convert_typed(grid.cells()) if grid.typed else grid.used()
+    """A larger range is never clipped to one cell, for which SUMPRODUCT has a rule of its own."""
+    if grid.typed:
+        return KINDS["Sample"].convert_typed(grid.cells())
+    cells, (height, width) = grid.used(), grid.shape
+    return grid.part(0, 0, min(height, 2), min(width, 2)).cells() if cells.size == 1 < grid.size else cells
 
 
 def padded_alike(arrays: list[Cells]) -> list[Cells]:

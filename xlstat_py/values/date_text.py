@@ -14,6 +14,7 @@ MONTH_NAMES = [
 ]
 _MONTHS = {name[:end].lower(): month for month, name in enumerate(MONTH_NAMES, 1) for end in range(3, len(name) + 1)}
 _LAST_SHORT_YEAR_OF_2000S = 29
+_LONGEST_MONTH = 31
 
 # The patterns are compiled on first use, since most workbooks read no date from text.
 _FIELD = "([0-9]{1,4})"
@@ -75,6 +76,8 @@ def _readings(text: str) -> list[_Reading]:
             if re.search(r"[a-z] +[0-9]+ +[0-9]", text):
                 return []  # "Jan 2 2026" wants its comma.
             return [(fields[1], month, fields[0]), (fields[0], month, fields[1])][: 1 + (len(found[1] or "") == 4)]
+        if len(fields) == 1 and found[1] and int(found[1]) <= _LONGEST_MONTH:
+            return [(None, month, found[1])]  # "31-Apr" is no date, though "Apr-31" is in 1931.
         return [(None, month, fields[0]), (fields[0], month, "1")] if len(fields) == 1 else []
     if (found := re.fullmatch(_CHINESE_DATE, text)) and (found[1] or found[3]):
         return [(found[1], found[2], found[3] or "1")]

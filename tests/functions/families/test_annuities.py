@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import DIV0, NUM, VALUE, assert_value
+from tests.support import DIV0, NUM, VALUE, assert_value, value_of
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,7 @@ from tests.support import DIV0, NUM, VALUE, assert_value
         ("=RATE(48,-200,8000,1000,1)", 0.0035499220754319927),
         ("=RATE(480,1073.953266086199,-300000)", 0.00250000000000017),
         ("=RATE(2,0,-1E+12,1.44E+12)", 0.2),
+        ("=RATE(12,-100,400,0,1)", NUM),
         ("=RATE(120,-500,0)", NUM),
         ("=RATE(10,-1200,2000)", NUM),
         ("=RATE(3300,-200,8000)", NUM),
@@ -51,3 +52,15 @@ from tests.support import DIV0, NUM, VALUE, assert_value
 )
 def test_value(formula, expected):
     assert_value(formula, expected, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("terms", "rough"), [((5, -206, 0, 100000, 1), 2.2), ((10, -300, 1000, 0, 0), 0.273), ((10, 0, -1, 1000, 0), 0.995)]
+)
+def test_a_rate_that_the_search_overshoots(terms, rough):
+    """The expected value is whatever balances the loan."""
+    periods, payment, present, future, early = terms
+    rate = value_of(f"=RATE{terms}")
+    paid = sum(payment * (1 + rate) ** (period + early) for period in range(periods))
+    assert rate == pytest.approx(rough, rel=0.01)
+    assert present * (1 + rate) ** periods + future == pytest.approx(-paid, abs=1e-6)

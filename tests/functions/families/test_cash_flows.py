@@ -49,5 +49,7 @@ def test_value(formula, expected):
     assert_value(formula, expected, rel=1e-11)
 
 
-def test_dated_flows_in_whole_columns():
-    assert_value("=XNPV(0.1,A:A,B:B)", 10, A1=[-100, None, 121], B1=[40000, 40100, 40365])
+def test_blanks_among_dated_flows():
+    assert_value("=XNPV(0.1,A:A,B:B)", NUM, A1=[-100, None, 121], B1=[40000, 40100, 40365])
+    assert_value("=XNPV(0.1,A1:A3,B1:B3)", NUM, A1=[-100, None, 121], B1=[40000, 40100, 40365])
+    assert_value("=XIRR(A:A,B:B)", 0.21, rel=1e-7, A1=[-100, None, 121], B1=[40000, 40100, 40365])

@@ -51,3 +51,25 @@ def test_a_stretched_sum_range_follows_edits():
     assert book["D1"] == 3
     book["B2"] = 5
     assert book["D1"] == 6
+
+
+@pytest.mark.parametrize("number", [19.97081271482797, 4.716176352461883, -0.1 - 0.2, 2**-51, 2.0**60])
+@pytest.mark.parametrize(("sign", "count"), [("<", 0), ("<=", 1), ("=", 1), ("<>", 0), (">=", 1), (">", 0)])
+def test_a_number_equals_its_own_text(number, sign, count):
+    book = book_with(A1=["x", number], B1=["x", f'="{sign}"&A2'], C1=[number] * 20)
+    book["D1:D20"] = f'=COUNTIF($A$2:$A$2,"{sign}"&C1)'
+    book["E1:E20"] = f'=COUNTIF(C1,"{sign}"&C1)'
+    alone = [book.evaluate(formula) for formula in ("=COUNTIF(A2,B2)", "=DCOUNT(A1:A2,1,B1:B2)")]
+    assert [*alone, book["D9"], book["E9"]] == [count] * 4
+
+
+@pytest.mark.parametrize("rows", [3, 600])
+def test_a_soft_hyphen_forces_a_match_as_text(rows):
+    book = book_with(A1=[f'="110101199003071{row:03}"' for row in range(rows)])
+    book[f"B1:B{rows}"] = f"=COUNTIF($A$1:$A${rows},CHAR(173)&A1)"
+    assert (book["B2"], book.evaluate("=COUNTIF(A:A,A1)")) == (1, rows)
+    assert book.evaluate('=COUNTIF(A:A,"<>"&CHAR(173)&A1)') == 2**20 - 1
+
+
+def test_soft_hyphens_in_cells_are_ignored():
+    assert_value('=COUNTIF(A1:A2,A1)&COUNTIF(A1:A2,A2)&COUNTIF(A1:A2,"a?")', "222", A1=["a\xadb", "ab"])

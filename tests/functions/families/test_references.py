@@ -78,3 +78,13 @@ def test_copies_and_array_formulas_know_their_own_place():
     book.set_array_formula("C2:C3", "=ROW()")
     assert (book["B4"], book["C2"], book["C3"]) == (17, 2, 3)
     assert book.evaluate("=FORMULATEXT(C3)") == "{=ROW()}"
+
+
+def test_a_formula_has_no_prefix():
+    assert_value('=CELL("prefix",A1)&"|"&CELL("prefix",A2)', "|'", A1=['="a"', "a"])
+
+
+def test_a_size_below_one_is_one():
+    book = book_with(A1=[1, 2, 4], B1=[0.9, -0.9, 1.9])
+    book["C1:C3"] = "=SUM(OFFSET(A1,0,0,B1,0.5))"
+    assert [book["C1"], book["C2"], book["C3"], book.evaluate("=OFFSET(A2,0,0,0.9,0.9)")] == [1, 2, 4, 2]

@@ -90,3 +90,7 @@ def test_a_running_balance_rounds_each_step():
     for _ in range(399):
         cents = (cents * 1005 + 500) // 1000 - cents // 100 % 2 * 100
     assert book["A400"] == pytest.approx(cents / 100, rel=1e-14)
+
+
+def test_the_standards_name_for_ceiling():
+    assert_value("=ECMA.CEILING(-4.3,-2)", -6)

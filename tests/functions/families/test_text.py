@@ -144,3 +144,11 @@ def test_endless_searches_are_reported(formula, monkeypatch):
     monkeypatch.setattr(text_patterns, "_MOST_OVERRUN", 0.02)
     [problem] = book_with(A1=formula).calculate()
     assert "too long" in problem.reason
+
+
+def test_a_long_text_in_pieces():
+    assert_value('=_xlfn._LONGTEXT("a","b")', "ab")
+
+
+def test_a_text_section_keeps_the_minus_of_what_rounds_to_zero():
+    assert_value('=TEXT(-0.02,"0.0;@")&TEXT(-0.02," 0.0")', "-0.0 0.0")

@@ -52,3 +52,10 @@ CASES = [
 @pytest.mark.parametrize(("formula", "expected"), CASES)
 def test_trigonometry(formula, expected):
     assert_value(formula, expected)
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"), [("=SIN(PI())*1E+16", 1.22514845490862), ("=COS(PI()/2)*1E+17", 6.1257422745431)]
+)
+def test_residues_that_excel_stored(formula, expected):
+    assert_value(formula, expected)

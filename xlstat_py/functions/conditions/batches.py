@@ -15,6 +15,7 @@ from ...model.grids import Area, MovingArea
 from ...values.cells import Cells, Ints, Mask, bits
 from ...values.distinct import factorize
 from ...values.environment import pool
+from ...values.significant import significant_cells
 from ..frame import Frame, Lambda, Operand
 from ..operands import align, first_value
 from ..range_lanes import all_clean, settled, strip_of
@@ -84,7 +85,7 @@ def _form(criterion: Criterion) -> int:
 
 def _parse_all(criteria: Cells) -> tuple[Ints, Cells]:
     """The form and the operand of each criterion."""
-    forms, operands = np.full(len(criteria), _EQUAL), criteria.copy()
+    forms, operands = np.full(len(criteria), _EQUAL), significant_cells(criteria).copy()
     if len(others := (criteria != criteria).nonzero()[0]):
         examples, codes = factorize([bits(criteria)[others]])
         parsed = list(map(Criterion.parse, pool().unbox_all(criteria[others[examples]])))
@@ -130,7 +131,7 @@ class _Demands:
             groups = factorize(list(map(bits, columns)))[1] * (size + 1)
         ranks, low, high = np.zeros(size, np.int64), np.array([0]), np.array([size])
         if self.numbers is not None:
-            levels, ranks = np.unique(self.numbers[kept], return_inverse=True)
+            levels, ranks = np.unique(significant_cells(self.numbers[kept]), return_inverse=True)
             low, high = levels.searchsorted(self.low), levels.searchsorted(self.high)
         places = groups[:size] + ranks
         order = places.argsort(kind="stable")

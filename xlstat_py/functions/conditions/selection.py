@@ -17,7 +17,7 @@ from ...values.errors import VALUE, Fail
 from ...values.wildcards import SearchableTexts
 from ..operands import boxed
 from ..range_lanes import pick
-from .criterion import ORDERINGS, Criterion, equality_keys
+from .criterion import ORDERINGS, Criterion, equality_keys, visible
 
 _SCANS_BEFORE_AN_INDEX = 8
 _WORTH_AN_INDEX = 512
@@ -69,7 +69,7 @@ class Tested:
         examples, codes = factorize([bits(self.cells)[at]])
         indexes = np.full(len(self.cells), -1)
         indexes[at] = codes
-        return SearchableTexts(list(map(str, pool().unbox_all(self.cells[at[examples]])))), indexes
+        return SearchableTexts([visible(str(text)) for text in pool().unbox_all(self.cells[at[examples]])]), indexes
 
     def _test(self, criterion: Criterion) -> Mask:
         if criterion.is_equality and criterion.operand is not None:
@@ -78,7 +78,7 @@ class Tested:
             return criterion.test(self.cells)
         searchable, indexes = self._texts
         fits = np.zeros(len(searchable.texts) + 1, np.bool_)
-        fits[list(searchable.matching(str(criterion.operand)))] = True
+        fits[list(searchable.matching(criterion.pattern))] = True
         return fits[indexes] == (criterion.sign == "=")
 
     def among(self, positions: Ints, criterion: Criterion) -> Ints:

@@ -8,7 +8,7 @@ from ...values.cells import fail_where
 from ...values.errors import DIV0, NUM, VALUE, Fail
 from ...values.integers import choose
 from ..finance.compounding import annuity, growth, timing
-from ..finance.roots import FIRST_STEP, USUAL_GUESS, secant
+from ..finance.roots import FIRST_STEP, USUAL_GUESS, is_true_rate, nearest_rate, secant
 from ..parameters import Logicals, Numbers
 from ..registry import function
 
@@ -119,11 +119,18 @@ def rate(nper: float, pmt: float, pv: float, fv: float = 0.0, type_: float = 0.0
     if nper <= 0 or not min(pmt, pv, fv) < 0 < max(pmt, pv, fv):
         raise Fail(NUM)
 
+    tried = []
+
     def balance(rate: float) -> float:
+        tried.append(rate)
         grown = growth(rate, nper)
         return float(pv * grown + pmt * annuity(rate, nper, grown, type_) + fv)
 
     found = secant(balance, guess, FIRST_STEP if balance(guess) < 0 else -FIRST_STEP, _RATE_ROUNDS)
-    if not found > -1:
+    overshot = max(tried) > guess + FIRST_STEP
+    if is_true_rate(balance, found):
+        return found
+    # Excel's stored results are #NUM! where the search heads down and fails, even if there is a rate.
+    if not overshot:
         raise Fail(NUM)
-    return found
+    return nearest_rate(balance, guess)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...values.day_counts import ACTUAL_360, ACTUAL_365, ACTUAL_ACTUAL
 from ..finance.coupons import CouponPeriod, require
 from ..finance.payments import Payments
 from ..registry import function
@@ -27,6 +28,9 @@ def yield_(
     settlement: int, maturity: int, rate: float, pr: float, redemption: float, frequency: int, basis: int = 0
 ) -> float:
     """The yield of a bond."""
+    if basis in (ACTUAL_360, ACTUAL_365) and CouponPeriod(settlement, maturity, frequency, basis).coupons_left == 1:
+        # Unlike PRICE, this takes the last period at its actual length.
+        basis = ACTUAL_ACTUAL
     return _bond(settlement, maturity, rate, redemption, frequency, basis).yield_at(pr)
 
 

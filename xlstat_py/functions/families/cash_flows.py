@@ -103,7 +103,9 @@ def _discounted(flows: Cells, years: Cells, rate: float) -> float:
 def xnpv(rate: float, values: Grid, dates: Grid) -> float:
     """The present value, at the first date, of cash flows on given dates."""
     flows, years = _dated_flows(values, dates)
-    if rate <= 0 or years.min() < 0:
+    # Unlike XIRR, this refuses a blank.
+    has_blanks = np.count_nonzero(~is_blank(values.used())) < values.size
+    if rate <= 0 or years.min() < 0 or has_blanks:
         raise Fail(NUM)
     return _discounted(flows, years, rate)
 

@@ -95,7 +95,9 @@ def _number_format(cell: Area) -> str:
 
 
 def _prefix(frame: Frame, cell: Area) -> str:
-    """The sign with which Lotus 1-2-3 aligned text."""
+    """The sign with which Lotus 1-2-3 aligned text. A formula has none."""
+    if frame.host.book.block_at(cell.sheet, *cell.rect[:2]) is not None:
+        return ""
     alignment = cell.sheet.cell_style(*cell.rect[:2])[1]
     return _PREFIXES.get(alignment, "'") if isinstance(cell.at(0, 0), str) else ""
 

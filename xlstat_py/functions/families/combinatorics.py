@@ -100,10 +100,13 @@ def multinomial(number1: Grid, *numbers: Grid) -> float:
     return _product(map(_ways, accumulate(terms), terms))
 
 
-def _exact_integers(grids: Iterable[Grid]) -> list[int]:
+def _exact_integers(grids: tuple[Grid, ...]) -> list[int]:
+    """A blank range counts as 0 if there is nothing else, but a single blank cell does not."""
     numbers = _whole_numbers(grids)
     if not numbers:
-        raise Fail(VALUE)
+        if all(grid.size == 1 for grid in grids):
+            raise Fail(VALUE)
+        return [0]
     if max(numbers) > EXACT_LIMIT:
         raise Fail(NUM)
     return numbers

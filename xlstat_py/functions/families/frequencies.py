@@ -19,7 +19,7 @@ _TOTAL_TOLERANCE = 1e-7
 
 def _modes(arguments: tuple[Grid | Areas | None, ...]) -> Cells:
     """The most frequent numbers, in the order in which they first appear."""
-    if None in arguments:
+    if any(each is None or (isinstance(each, Grid) and each.size == 1 and each.at(0, 0) is None) for each in arguments):
         raise Fail(VALUE)
     # Unlike the other statistics, these skip text and logicals even when they are typed in.
     numbers = sample_of([each.used() if isinstance(each, Grid) else each for each in arguments])
@@ -29,10 +29,18 @@ def _modes(arguments: tuple[Grid | Areas | None, ...]) -> Cells:
     return numbers[np.sort(firsts[counts == counts.max()])]
 
 
-@function("MODE.SNGL", "MODE", arrays=True)
+@function("MODE.SNGL", arrays=True)
 def mode_sngl(*numbers: Grid | Areas | None) -> Numbers:
     """The most frequent number. Of several, the one that comes first."""
     return _modes(numbers)[0]
+
+
+@function("MODE", arrays=True)
+def mode(*numbers: Grid | Areas | None) -> Numbers:
+    """The most frequent number. Unlike MODE.SNGL, it refuses text that is typed as an argument."""
+    if any(isinstance(each, Grid) and each.typed and isinstance(each.at(0, 0), str) for each in numbers):
+        raise Fail(VALUE)
+    return mode_sngl(*numbers)
 
 
 @function("MODE.MULT", arrays=True)

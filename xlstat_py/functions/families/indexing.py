@@ -103,12 +103,20 @@ def _shifted(start: Any, shift: Any, size: Any, limit: int) -> tuple[Any, Any, A
     return start, end, (start >= 0) & (start < end) & (end <= limit)
 
 
+def _whole_size(size: Any) -> Any:
+    """Truncated, but only 0 itself is no size."""
+    return np.where(abs(size) < 1, np.sign(size), np.trunc(size))
+
+
 @function("OFFSET", reaches=True, reads=False)
-def offset(reference: Area, rows: int, cols: int, height: int | None = None, width: int | None = None) -> Grid:
+def offset(reference: Area, rows: int, cols: int, height: float | None = None, width: float | None = None) -> Grid:
     """A reference moved by some rows and columns, and given another size."""
-    old_height, old_width = reference.shape
-    top, bottom, rows_fit = _shifted(reference.rect.top, rows, old_height if height is None else height, MAX_ROWS)
-    left, right, cols_fit = _shifted(reference.rect.left, cols, old_width if width is None else width, MAX_COLS)
+    down, across = [
+        old if new is None else int(new) or int(_whole_size(new))
+        for new, old in zip((height, width), reference.shape, strict=True)
+    ]
+    top, bottom, rows_fit = _shifted(reference.rect.top, rows, down, MAX_ROWS)
+    left, right, cols_fit = _shifted(reference.rect.left, cols, across, MAX_COLS)
     if not (rows_fit and cols_fit):
         raise Fail(REF)
     return Area(reference.sheet, Rect(top, left, bottom, right))
@@ -122,7 +130,7 @@ def _offset_all(
         return None
     top, left, _, _ = reference.edges
     height, width = [
-        old if new is OMITTED else _whole_numbers(new)
+        old if new is OMITTED else _whole_size(boxed(new))
         for new, old in zip((height, width), sizes_of(reference), strict=True)
     ]
     top, bottom, rows_fit = _shifted(top, _whole_numbers(rows), height, MAX_ROWS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...values.calendar import add_months, year_month_day
 from ...values.day_counts import ACTUAL_360, ACTUAL_365, days_between
 from ...values.errors import DIV0, Fail
-from ..finance.coupons import CouponPeriod, is_month_end, normal_days, period_days, require, require_terms
+from ..finance.coupons import CouponPeriod, Schedule, is_month_end, normal_days, period_days, require, require_terms
 from ..finance.payments import Payments
 from ..registry import function
 
@@ -14,6 +14,8 @@ def _odd_first_bond(
     settlement: int, maturity: int, issue: int, first: int, rate: float, redemption: float, frequency: int, basis: int
 ) -> Payments:
     require_terms(issue, settlement, first, maturity, basis=basis, frequency=frequency)
+    # At a month's end, either date may be the one that shows which day the coupons fall on.
+    require(Schedule(maturity, frequency).has(first) or Schedule(first, frequency).has(maturity))
     period = CouponPeriod(settlement, first, frequency, basis)
     whole = days_between(issue, first, basis) / period.days
     if whole < 1:

@@ -58,7 +58,7 @@ def mround(number: Numbers, multiple: Numbers) -> Numbers:
     return fail_where(np.sign(number) * multiple < 0, NUM, nearest)
 
 
-@function("CEILING")
+@function("CEILING", "ECMA.CEILING")
 def ceiling(number: Numbers, significance: Numbers) -> Numbers:
     """A number rounded up to a multiple, or away from zero if both are negative."""
     return fail_where((number > 0) & (significance < 0), NUM, _multiple_below(number, -significance))

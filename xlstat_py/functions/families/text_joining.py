@@ -39,6 +39,12 @@ def concatenate(*text: str) -> str:
     return _joined(list(text))
 
 
+@function("_LONGTEXT")
+def long_text(*pieces: str) -> str:
+    """How a file stores a text of over 255 characters in a formula."""
+    return concatenate(*pieces)
+
+
 @function("CONCAT")
 def concat(*text: Grid | Areas) -> str:
     """Values and the cells of ranges joined into one text."""

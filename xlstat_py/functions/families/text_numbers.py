@@ -18,7 +18,7 @@ _formats = Deferred("xlstat_py.values.number_formats")
 _MOST_DECIMALS = 127
 
 
-def _in_chinese_excel() -> bool:
+def in_chinese_excel() -> bool:
     return current().region.code_page == CHINESE
 
 
@@ -28,7 +28,7 @@ def text(value: Scalar, format_text: Scalar) -> str:
     if isinstance(format_text, bool):
         raise Fail(VALUE)
     code = to_text(format_text)
-    if "!" in code and _in_chinese_excel():
+    if "!" in code and in_chinese_excel():
         # There an exclamation mark does the work of a backslash.
         code = re.sub(r'("[^"]*"|\\.)|!(.)', lambda found: found[1] or "\\" + found[2], code)
     number = text_to_number(value) if isinstance(value, str) else None
@@ -61,7 +61,7 @@ def usdollar(number: float, decimals: int | None = None) -> str:
 @function("DOLLAR")
 def dollar(number: float, decimals: int | None = None) -> str:
     """A number as an amount of money: yuan in a workbook from Chinese Excel, and otherwise dollars."""
-    return _amount(number, decimals, "¥{}", "¥-{}") if _in_chinese_excel() else usdollar(number, decimals)
+    return _amount(number, decimals, "¥{}", "¥-{}") if in_chinese_excel() else usdollar(number, decimals)
 
 
 @function("VALUE")

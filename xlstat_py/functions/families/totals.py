@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ...values.cells import ERROR_CELLS, Cells, all_numbers, is_error
+from ...values.cells import ERROR_CELLS, Cells, all_numbers, is_error, is_text
 from ...values.errors import VALUE
 from ..parameters import Counted, Filled, Numbers, Sample, SampleA, Stack
 from ..registry import function
@@ -50,6 +50,9 @@ def sumproduct(*arrays: Stack) -> Numbers:
     alike = len({array.shape[-2:] for array in arrays}) == 1
     totals = add_in_order(math.prod(factors, start=products)) if alike else ERROR_CELLS[VALUE]
     for row in reversed(dirty if alike else rows[:1]):
+        if alike and row.shape[-1] == 1:
+            # Single cells are multiplied as values, which text is not.
+            row = np.where(is_text(row), ERROR_CELLS[VALUE], row)
         errors = is_error(row)
         first = np.take_along_axis(row, errors.argmax(axis=-1, keepdims=True), -1)[..., 0]
         totals = np.where(errors.any(axis=-1), first, totals)

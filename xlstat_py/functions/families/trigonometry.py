@@ -12,6 +12,26 @@ from ..parameters import Numbers
 from ..registry import function
 
 _ANGLE_LIMIT = 2.0**27
+_QUARTER_TURN_EXCESS = 2.5082788063341660e-20
+"""Excel takes whole quarter turns off an angle with a pi of 64 bits, so each is too long by this much."""
+
+
+def _drift(angle: Numbers) -> Numbers:
+    """It shows only next to a zero or a pole: SIN(PI()) is 1.22515E-16, not 1.22465E-16."""
+    return np.rint(angle * (2 / math.pi)) * _QUARTER_TURN_EXCESS
+
+
+def _sine(angle: Numbers) -> Numbers:
+    return np.sin(angle) - _drift(angle) * np.cos(angle)
+
+
+def _cosine(angle: Numbers) -> Numbers:
+    return np.cos(angle) + _drift(angle) * np.sin(angle)
+
+
+def _tangent(angle: Numbers) -> Numbers:
+    tangent, drift = np.tan(angle), _drift(angle)
+    return (tangent - drift) / (1 + tangent * drift)
 
 
 def _periodic(angle: Numbers, result: Numbers) -> Numbers:
@@ -26,37 +46,37 @@ def _with_pole(number: Numbers, result: Numbers) -> Numbers:
 @function("SIN")
 def sin(number: Numbers) -> Numbers:
     """The sine."""
-    return _periodic(number, np.sin(number))
+    return _periodic(number, _sine(number))
 
 
 @function("COS")
 def cos(number: Numbers) -> Numbers:
     """The cosine."""
-    return _periodic(number, np.cos(number))
+    return _periodic(number, _cosine(number))
 
 
 @function("TAN")
 def tan(number: Numbers) -> Numbers:
     """The tangent."""
-    return _periodic(number, np.tan(number))
+    return _periodic(number, _tangent(number))
 
 
 @function("CSC")
 def csc(number: Numbers) -> Numbers:
     """The cosecant."""
-    return _with_pole(number, _periodic(number, 1 / np.sin(number)))
+    return _with_pole(number, _periodic(number, 1 / _sine(number)))
 
 
 @function("SEC")
 def sec(number: Numbers) -> Numbers:
     """The secant."""
-    return _periodic(number, 1 / np.cos(number))
+    return _periodic(number, 1 / _cosine(number))
 
 
 @function("COT")
 def cot(number: Numbers) -> Numbers:
     """The cotangent."""
-    return _with_pole(number, _periodic(number, 1 / np.tan(number)))
+    return _with_pole(number, _periodic(number, 1 / _tangent(number)))
 
 
 @function("ASIN")

@@ -58,6 +58,9 @@ class Schedule:
         index = (12 * (year - anchor_year) + month - anchor_month) // self._months
         return index - (self.date(index) > serial)
 
+    def has(self, serial: int) -> bool:
+        return self.date(self.index_at(serial)) == serial
+
 
 class CouponPeriod:
     """The coupon period in which a bond is settled."""

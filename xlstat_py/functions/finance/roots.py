@@ -9,13 +9,19 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+import numpy as np
+
 from ...values.errors import NUM, Fail
+from ..deferred import optimize
 
 Curve = Callable[[float], float]
 USUAL_GUESS = 0.1
 FIRST_STEP = 0.001
 _SECANT_TOLERANCE = 1e-7
 _MOST_DOUBLINGS = 200
+_TOUCHING = 1e-6
+_SCANNED_FORCES = np.linspace(-10, 25, 701)
+"""Logarithms of 1 + rate."""
 
 
 def secant(curve: Curve, start: float, step: float, rounds: int) -> float:
@@ -35,6 +41,25 @@ def secant(curve: Curve, start: float, step: float, rounds: int) -> float:
 
 def _crosses_zero(curve: Curve, at: float) -> bool:
     return curve(at - _SECANT_TOLERANCE) * curve(at + _SECANT_TOLERANCE) < 0
+
+
+def is_true_rate(curve: Curve, rate: float) -> bool:
+    """Whether the curve crosses or touches zero there. Next to -100% it may vanish without doing either."""
+    if not rate - _SECANT_TOLERANCE > -1:
+        return False
+    return _crosses_zero(curve, rate) or abs(curve(rate)) <= _TOUCHING * abs(curve(rate + FIRST_STEP))
+
+
+def nearest_rate(curve: Curve, guess: float) -> float:
+    """The rate nearest to the guess at which the curve changes sign, by a scan that cannot stray."""
+    rates = np.expm1(_SCANNED_FORCES)
+    heights = np.array(list(map(curve, rates.tolist())))
+    signs = np.where(np.isfinite(heights), np.sign(heights), np.nan)
+    crossings = (signs[:-1] * signs[1:] <= 0).nonzero()[0]
+    if not len(crossings):
+        raise Fail(NUM)
+    at = crossings[np.abs(rates[crossings] - guess).argmin()]
+    return float(optimize.brentq(curve, rates[at], rates[at + 1], xtol=1e-15))
 
 
 def doubled_past(is_below_root: Callable[[float], bool], rate: float) -> float:

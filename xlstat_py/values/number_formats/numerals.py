@@ -47,12 +47,12 @@ class Numerals(NamedTuple):
 
 
 _FULL_WIDTH, _PLAIN = "０１２３４５６７８９", "〇一二三四五六七八九"
-_CHINESE = {
+CHINESE = {
     1: Numerals(_PLAIN, "十百千", "万亿兆"),
     2: Numerals("零壹贰叁肆伍陆柒捌玖", "拾佰仟", "万亿兆"),
     3: Numerals(_FULL_WIDTH, "十百千", "万亿兆"),
 }
-_JAPANESE = {
+JAPANESE = {
     1: Numerals(_PLAIN, "十百千", "万億兆", marks_gaps=False, bare_places=True),
     2: Numerals("〇壱弐参四伍六七八九", "拾百阡", "萬億兆", marks_gaps=False),
     3: Numerals(_FULL_WIDTH, "十百千", "万億兆", marks_gaps=False, bare_places=True),
@@ -61,4 +61,4 @@ _JAPANESE = {
 
 def numerals_of(section: Section) -> Numerals | None:
     """They are those of simplified Chinese unless the section is tagged as Japanese."""
-    return (_JAPANESE if section.language == "ja" else _CHINESE).get(section.numerals)
+    return (JAPANESE if section.language == "ja" else CHINESE).get(section.numerals)

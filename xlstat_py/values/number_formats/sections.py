@@ -25,6 +25,8 @@ class NumberFormat:
     def __init__(self, code: str) -> None:
         sections = sections_of(code)
         self._text = sections[-1] if len(sections) == 4 or sections[-1].has(Part.TEXT) else None
+        # In a code such as 0.0;@ the minus sign stays on what rounds to zero.
+        self._signs_zero = bool(self._text) and len(sections) == 2 and not sections[0].condition
         if self._text:
             if self._text.has(Part.DATE, Part.ELAPSED, Part.DIGIT) and self._text.has(Part.TEXT):
                 raise Fail(VALUE)
@@ -40,7 +42,7 @@ class NumberFormat:
     def show_number(self, number: float) -> str:
         _, layout, signed = self.choice(number)
         shown = layout.show(abs(number))
-        if number >= 0 or not signed or not layout.rounded(-number):
+        if number >= 0 or not signed or not (self._signs_zero or layout.rounded(-number)):
             return shown
         if isinstance(layout, Moment) and not current().date1904:
             raise Fail(VALUE)
