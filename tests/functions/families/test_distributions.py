@@ -144,3 +144,7 @@ def test_documented_examples(formula, expected):
 @pytest.mark.parametrize(("formula", "expected"), EDGES)
 def test_edges(formula, expected):
     assert_value(formula, expected)
+
+
+def test_a_normal_tail_to_the_last_bit_that_excel_stored():
+    assert_value("=NORM.INV(1/106,0,1)", -2.3481302007315237, rel=0)

@@ -8,9 +8,13 @@ import numpy as np
 
 from ...values.cells import fail_where
 from ...values.errors import NUM
-from ..deferred import special
+from ..deferred import Deferred, special
 from ..parameters import Logicals, Numbers
 from ..registry import function
+
+_statistics = Deferred("statistics")
+_TAIL = 0.425
+"""Further than this from a half, Wichura's AS 241 nearly always gives Excel's last bit, on which bin edges hang."""
 
 
 @function("PHI")
@@ -40,7 +44,11 @@ def norm_s_dist(z: Numbers, cumulative: Logicals) -> Numbers:
 @function("NORM.S.INV", "NORMSINV")
 def norm_s_inv(probability: Numbers) -> Numbers:
     """The standard normal value that has this probability below it."""
-    return special.ndtri(probability)
+    chances, values = np.asarray(probability), np.array(special.ndtri(probability))
+    tails = (abs(chances - 0.5) > _TAIL) & np.isfinite(values)
+    if np.count_nonzero(tails):
+        values[tails] = list(map(_statistics.NormalDist().inv_cdf, chances[tails].tolist()))
+    return values[()]
 
 
 @function("NORM.DIST", "NORMDIST")
