@@ -49,14 +49,10 @@ def application(
             args.append(compiler.compile(node, compiler.array_formula if chooses else array, True))
     if function.first_cell and args and not array:
         args[0] = _first_cell(args[0])
-    if (
-        nodes is compiler.outermost
-        and parameters
-        and parameters[0].kind is KINDS["Cells"]
-        and name.upper().startswith("IS")
-    ):
+    tests_any_value = signature.gives_logical and parameters and parameters[0].kind is KINDS["Cells"]
+    if nodes is compiler.outermost and tests_any_value:
         args = list(map(_filling_the_range, args))
-    apply = compiler.applier(function, len(args), as_value)
+    apply = compiler.by_sheet_rules(function, len(args), compiler.applier(function, len(args), as_value))
 
     def run(frame: Frame) -> Operand:
         return apply(frame, [arg(frame) for arg in args])

@@ -16,8 +16,8 @@ from ..model.sheet import Sheet
 from ..syntax import tree
 from ..syntax.shape import Params, Shape
 from ..syntax.tree import Node
-from ..values.errors import NAME, REF, VALUE
-from . import bindings, reference_operators, whole_columns
+from ..values.errors import NAME, REF
+from . import bindings, links, lotus_rules, reference_operators, table_references, whole_columns
 from .calls import application
 from .program import Program, constant, uncalculable
 from .reads import Read
@@ -91,9 +91,15 @@ class Compiler:
     def reference(self, node: tree.Reference, array: bool, as_value: bool, is_read: bool = True) -> Lazy:
         scope = self.scope_of(node.prefix)
         if scope is None:
-            return _missing_link()
+            return links.missing()
         reads = [Read.of_reference(sheet, node, self.bound) for sheet in self.sheets_of(node.prefix, scope)]
         if is_read:
+            states = {read.sheet.link_state for read in reads}
+            if "not stored" in states:
+                return links.missing()
+            if "unreadable" in states:
+                is_one = len(reads) > 1 or (as_value and (node.is_cell or not array))
+                return constant(REF) if is_one else links.unreadable(reads[0])
             self.program.own_reads.update(dict.fromkeys(reads))
         if not reads:
             return constant(REF)
@@ -113,7 +119,7 @@ class Compiler:
             return None
         scope = self.scope_of(node.prefix)
         sheets = self.sheets_of(node.prefix, scope) if scope and not (node.prefix and node.prefix.last_sheet) else []
-        if scope is None or not sheets:
+        if scope is None or not sheets or sheets[0].link_state:
             return None
         if isinstance(node, tree.Reference):
             return Read.of_reference(sheets[0], node, self.bound)
@@ -134,35 +140,29 @@ class Compiler:
         return cell
 
     def table_reference(self, node: tree.TableReference, array: bool, as_value: bool) -> Lazy:
-        scope = self.scope_of(node.prefix)
-        if scope is None or scope is not self.programs.book:
-            return uncalculable("it uses a table in a linked workbook", REF)
-        table = scope.tables.get((node.table or "").lower())
-        read = table and Read.of_table(table, node)
-        if table is None or read is None:
-            return constant(REF)
-        self.program.own_reads[read] = None
-        run = self.read(read, array, as_value)
-        if "this row" not in node.parts:
-            return run
-        start, end = table.rect.top + table.header_rows, table.rect.bottom - table.totals_rows
+        return table_references.compiled(self, node, array, as_value)
 
-        def this_row(frame: Frame) -> Operand:
-            outside = (frame.row < start) | (frame.row >= end)
-            if type(outside) is not bool and outside.any():
-                raise frame.split(outside)
-            return VALUE if outside is True else run(frame)
+    def is_variable(self, node: tree.Name | tree.Call) -> bool:
+        """Without its mark, a variable's name is that of a function or a defined name."""
+        return node.mark in ("_xlpm.", "_xlop.") and node.name.lower() in self.variables
 
-        return this_row
+    def function(self, node: tree.Call) -> Function | None:
+        """None for a variable, a defined name, a macro or an add-in."""
+        if self.is_variable(node):
+            return None
+        if node.mark in ("_xll.", "_xludf."):
+            return self.programs.custom_function(node.name)
+        function = self.programs.function(node.name)
+        return registry.find(function.lotus) if function and function.lotus and self.sheet.lotus_rules else function
 
     def defined(self, node: tree.Name) -> Lazy | None:
         """A variable, a defined name or a table. None if there is no such thing."""
         key = node.name.lower()
-        if node.prefix is None and key in self.variables:
+        if self.is_variable(node):
             return lambda frame: frame.variables[key]  # type: ignore[index]
         scope = self.scope_of(node.prefix)
         if scope is None:
-            return _missing_link()
+            return links.missing()
         sheets = self.sheets_of(node.prefix, scope)
         if not sheets:
             return constant(REF)
@@ -181,32 +181,44 @@ class Compiler:
         return lambda frame: frame.host.nested(program.run, frame, None)
 
     def name(self, node: tree.Name, array: bool, as_value: bool) -> Lazy:
-        found = self.defined(node)
+        found = None if node.mark.startswith("_xleta.") and self.programs.function(node.name) else self.defined(node)
         if found is not None:
-            read = None if node.name.lower() in self.variables else self.single_read(node)
+            read = None if self.is_variable(node) else self.single_read(node)
             if read is not None:
                 return self.read(read, array, as_value)
             return self.valued(found, array, as_value)
-        function = None if node.prefix else self.programs.function(node.name)
+        find = self.programs.function if node.mark.startswith("_xleta.") else self.programs.custom_function
+        function = None if node.prefix else find(node.name)
         return constant(NAME) if function is None else bindings.built_in_as_lambda(function)
 
     def call(self, node: tree.Call, array: bool, as_value: bool) -> Lazy:
-        name, is_variable = node.name.upper(), node.name.lower() in self.variables
-        if name in bindings.FORMS and not is_variable:
+        name = node.name.upper()
+        if name in bindings.FORMS and not self.is_variable(node):
             return self.valued(bindings.FORMS[name](self, node.args), array, as_value)
-        function = None if is_variable else self.programs.function(name)
+        function = self.function(node)
         if function is not None:
             call = partial(application, self, function, node.name, node.args, array, as_value)
-            return whole_columns.shortened(self, node, call) if array or function.arrays else call()
-        callee = self.defined(tree.Name(None, node.name))
+            return whole_columns.shortened(self, function, node, call) if array or function.arrays else call()
+        if name.startswith("__XLUDF."):
+            # Google Sheets writes this for what Excel lacks, and counts on #NAME? to reach the value in its IFERROR.
+            return constant(NAME)
+        callee = self.defined(tree.Name(None, node.name, node.mark))
         callee = callee or uncalculable(f"{node.name} is a macro, an add-in or an unknown function")
         return self.valued(bindings.invocation(self, callee, node.args), array, as_value)
 
     def invocation(self, node: tree.Invocation, array: bool, as_value: bool) -> Lazy:
-        callee = self.compile(node.callee, True, False)
-        if isinstance(node.callee, tree.Name) and self.defined(node.callee) is None:
-            callee = uncalculable(f"{node.callee.name} is a macro or an add-in function")
+        named = node.callee
+        # A link lists the functions of its add-in among its names.
+        if isinstance(named, tree.Name) and (self.scope_of(named.prefix) is not self.scope or not self.defined(named)):
+            if function := self.programs.custom_function(named.name):
+                return application(self, function, named.name, node.args, array, as_value)
+            callee = uncalculable(f"{named.name} is a macro or an add-in function")
+        else:
+            callee = self.compile(named, True, False)
         return self.valued(bindings.invocation(self, callee, node.args), array, as_value)
+
+    def by_sheet_rules(self, function: Function, count: int, apply: lotus_rules.Applier) -> lotus_rules.Applier:
+        return lotus_rules.applier(function, count, apply) if self.sheet.lotus_rules else apply
 
     def applier(self, function: Function, count: int, as_value: bool) -> Callable[[Frame, list[Operand]], Operand]:
         return function.applier(count)
@@ -223,7 +235,8 @@ class Compiler:
             return self.valued(lambda frame: combine(frame, [part(frame) for part in parts]), array, as_value)
         first, *others = [self.compile(operand, array, True) for operand in node.operands]
         steps = [
-            (registry.operator(sign).applier(2), other) for sign, other in zip(node.operators, others, strict=True)
+            (self.by_sheet_rules(operator, 2, operator.applier(2)), other)
+            for operator, other in zip(map(registry.operator, node.operators), others, strict=True)
         ]
 
         def run(frame: Frame) -> Operand:
@@ -240,10 +253,6 @@ def with_last_addition(node: Node) -> Node:
     if isinstance(node, tree.Chain) and node.operators[-1] in ("+", "-"):
         return tree.Chain((*node.operators[:-1], f"last {node.operators[-1]}"), node.operands)
     return node
-
-
-def _missing_link() -> Lazy:
-    return uncalculable("it uses a linked workbook whose values are not stored in this one", REF)
 
 
 _METHODS = {

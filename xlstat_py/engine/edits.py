@@ -4,42 +4,41 @@ from __future__ import annotations
 
 from ..model.blocks import Mode
 from ..model.sheet import Sheet
-from ..syntax import tree
 from ..syntax.addresses import Rect
 from ..syntax.parser import parse
 from ..syntax.shape import Shape
 from ..syntax.spelling import StoredSpelling
 from ..values.cells import PENDING_CELL, Cells, bits
 from ..values.errors import InputError
-from . import arrays
+from . import arrays, refusals
 from .calculator import Calculator
+from .compiler import Compiler
 from .graph import owners_in
 
 MAX_FORMULA_LENGTH = 8192
 
 
-def typed_shape(calculator: Calculator, sheet: Sheet, rect: Rect, formula: str) -> Shape:
-    """Parse a formula as a user types it, and return it as a file has to store it."""
+def typed_shape(calculator: Calculator, sheet: Sheet, rect: Rect, formula: str, *, to_store: bool = True) -> Shape:
+    """Parse a formula as a user types it, and return it as a file has to store it.
+
+    A defined name's formula comes with a sheet that is not in the workbook. One that is only to be evaluated is
+    not held to Excel's limits on what a file may contain.
+    """
     book, programs, text = calculator.book, calculator.evaluator.programs, formula.strip().removeprefix("=")
     if len(text) > MAX_FORMULA_LENGTH:
         raise InputError(f"a formula may have at most {MAX_FORMULA_LENGTH:,} characters")
     shape = parse(text)
-    nodes = list(tree.walk(shape.tree)) if shape.tree is not None else []
-    variables = {node.name.lower() for node in nodes if isinstance(node, tree.Name)}
-    for node in nodes:
-        prefix = getattr(node, "prefix", None)
-        for name in (prefix.sheet, prefix.last_sheet) if prefix and not prefix.book else ():
-            if name:
-                book.existing_sheet(name)
-        if isinstance(node, tree.Call) and node.name.lower() not in variables:
-            function = programs.function(node.name)
-            if function and (cause := function.signature.refusal(len(node.args))):
-                raise InputError(f"{node.name.upper()} {cause}")
     table = next((t.name for t in book.tables.values() if t.sheet is sheet and t.rect.overlap(rect)), "")
     stored = StoredSpelling(
         shape, lambda name: bool(programs.function(name)), lambda name: bool(book.name(name, sheet)), table
     )
-    return shape if stored.text == text else parse(stored.text)
+    shape = shape if stored.text == text else parse(stored.text)
+    assert shape.tree is not None
+    compiler = Compiler(programs, book, sheet, False)
+    refusals.check_calculable(compiler, shape.tree)
+    if to_store:
+        refusals.check_storable(compiler, shape.tree, sheet.position >= 0)
+    return shape
 
 
 def check_editable(calculator: Calculator, sheet: Sheet, rect: Rect) -> None:

@@ -8,6 +8,7 @@ from ..model.blocks import Mode
 from ..model.book import Book, DefinedName, Scope
 from ..model.sheet import Sheet
 from ..syntax import tree
+from ..syntax.function_names import STORED_NAMES
 from ..syntax.parser import parse_stored
 from ..syntax.shape import Shape
 from ..values.errors import NUM
@@ -53,7 +54,12 @@ class Programs:
 
     def function(self, name: str) -> Function | None:
         name = name.upper()
-        return self.custom.get(name.replace(".", "_")) or registry.find(name)
+        return (self.custom_function(name) if self.custom else None) or registry.find(name)
+
+    def custom_function(self, name: str) -> Function | None:
+        """Also one that was registered under the name that people type, where files use another."""
+        names = [name.upper(), *[typed for typed, stored in STORED_NAMES.items() if stored == name.upper()]]
+        return next(filter(None, (self.custom.get(each.replace(".", "_")) for each in names)), None)
 
     def clear(self) -> None:
         self._formulas.clear()

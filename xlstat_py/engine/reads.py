@@ -58,12 +58,10 @@ class Read(NamedTuple):
         """None if the table has no such column or part."""
         top, left, bottom, right = table.rect
         if node.first_column is not None and node.last_column is not None:
-            names = [name.strip().lower() for name in table.columns]
-            wanted = [name.strip().lower() for name in (node.first_column, node.last_column)]
-            if not set(wanted) <= set(names):
+            first, last = column_position(table, node.first_column), column_position(table, node.last_column)
+            if first is None or last is None:
                 return None
-            ends = sorted(map(names.index, wanted))
-            left, right = left + ends[0], left + ends[1] + 1
+            left, right = left + min(first, last), left + max(first, last) + 1
         cols = Edge(-1, left, False), Edge(-1, right - 1, False)
         if "this row" in node.parts:
             return cls(table.sheet, Edge(-1, 0, True), Edge(-1, 0, True), *cols)
@@ -107,6 +105,11 @@ class Read(NamedTuple):
         top, bottom = _reach(self.first_row, self.last_row, params, cells[::2], changed[::2], _ROWS)
         left, right = _reach(self.first_col, self.last_col, params, cells[1::2], changed[1::2], _COLS)
         return cells.overlap(Rect(top, left, bottom, right))
+
+
+def column_position(table: Table, name: str) -> int | None:
+    wanted = name.strip().lower()
+    return next((at for at, column in enumerate(table.columns) if column.strip().lower() == wanted), None)
 
 
 def _ordered(first: Any, last: Any) -> tuple[Any, Any]:

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..functions.frame import Frame, Lazy, Operand
 from ..functions.operands import boxed
+from ..functions.registry import Function
 from ..syntax import tree
 from ..syntax.addresses import MAX_ROWS
 from ..syntax.tree import Node
@@ -23,7 +24,6 @@ from .reference_operators import OPERATORS
 if TYPE_CHECKING:
     from .compiler import Compiler
 
-_REDUCTIONS = {"SUM", "SUMPRODUCT", "COUNT", "MAX", "MIN", "AND", "OR", "MATCH"}
 ROWS = "rows of a whole column"
 """The variable that says where whole columns end. No formula can spell its name."""
 
@@ -35,13 +35,13 @@ def _is_whole(compiler: Compiler, node: Node) -> Read | None:
 def _row_by_row(compiler: Compiler, node: Node) -> bool:
     """Whether each row of the expression comes from the same row of whole columns, and from single values."""
     if isinstance(node, tree.Call):
-        function = compiler.programs.function(node.name)
+        function = compiler.function(node)
         if function is None or function.volatile:
             return False
         kinds = [parameter.kind for parameter in function.signature.parameters(len(node.args))]
         lifts = function.signature.single_result and all(kind.takes_value for kind in kinds) and not function.toolpak
         # Outside an array formula, IF's condition meets a column in the formula's own row.
-        if not (lifts or (function.names[0] in ("IF", "IFERROR") and compiler.array_formula)):
+        if not (lifts or (function.by_element and compiler.array_formula)):
             return False
     elif isinstance(node, tree.Reference | tree.Name):
         read = compiler.single_read(node)
@@ -58,18 +58,18 @@ def _is_plain_match(compiler: Compiler, value: Node, array: Node, match_type: No
     return one_value and not isinstance(array, tree.Reference) and isinstance(match_type, tree.Number | tree.Constant)
 
 
-def shortened(compiler: Compiler, node: tree.Call, compile_call: Callable[[], Lazy]) -> Lazy:
+def shortened(compiler: Compiler, function: Function, node: tree.Call, compile_call: Callable[[], Lazy]) -> Lazy:
     """The call, tried first on short columns if it is of the kind for which that is safe."""
-    full, name, args = compile_call(), node.name.upper(), node.args
-    if name not in _REDUCTIONS or compiler.variables or all(isinstance(arg, tree.Reference) for arg in args):
+    full, args, searches = compile_call(), node.args, function.equal_rows == "first is found"
+    if not function.equal_rows or compiler.variables or all(isinstance(arg, tree.Reference) for arg in args):
         return full
-    if name == "MATCH" and not (len(args) == 3 and _is_plain_match(compiler, *args)):
+    if searches and not (len(args) == 3 and _is_plain_match(compiler, *args)):
         return full
     sheets = {read.sheet for part in tree.walk(node) if (read := _is_whole(compiler, part))}
     if not sheets or not all(_row_by_row(compiler, arg) for arg in args):
         return full
     # Only an exact match looks at the rows in order.
-    match_type = compiler.compile(args[2], False, True) if name == "MATCH" else lambda frame: 0.0
+    match_type = compiler.compile(args[2], False, True) if searches else lambda frame: 0.0
     compiler.short_columns = True
     try:
         short = compile_call()
@@ -81,7 +81,7 @@ def shortened(compiler: Compiler, node: tree.Call, compile_call: Callable[[], La
         if rows > MAX_ROWS // 4 or np.any(match_type(frame)):
             return full(frame)
         result = short(frame.with_variables({ROWS: rows}))
-        if name in ("SUM", "SUMPRODUCT", "COUNT"):
+        if function.equal_rows == "add up":
             longer = short(frame.with_variables({ROWS: rows + 1}))
             if not np.array_equal(bits(boxed(result)), bits(boxed(longer))):
                 return full(frame)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from ..syntax.function_names import declares
 from ..values.errors import VALUE, InputError, Uncalculable
 from .parameters import Style
 from .registry import Function
@@ -19,7 +20,11 @@ def custom_function(name: str, body: Callable[..., Any], to_operand: Callable[[A
         except Exception as error:
             raise Uncalculable(f"{name} raised {type(error).__name__}: {error}", VALUE) from error
 
-    function = Function((name,), guarded, volatile=volatile)
+    if declares(name, 0):
+        raise InputError(f"{name} cannot be a worksheet function: it is a part of the formula language")
+    # Like a LAMBDA it has no name of its own, so nothing can take it for the built-in function that it replaces.
+    # Excel takes any macro for one that may give a reference.
+    function = Function(("",), guarded, volatile=volatile, gives_reference=True)
     try:
         signature = function.signature
     except (TypeError, AttributeError) as error:

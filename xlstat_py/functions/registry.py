@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cached_property, partial
 from importlib import import_module
 from inspect import unwrap
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -17,10 +17,11 @@ from ..values.errors import NUM, Fail
 from . import families
 from .frame import Frame, Operand
 from .inline import LEAVING, over_floats
-from .parameters import Style
+from .parameters import KINDS, Style
 from .runners import RUNNERS
 from .runners.general import call_once, converters
 from .signature import Signature
+from .traits import TRAITS
 
 F = TypeVar("F", bound=Callable[..., Any])
 _WORTH_PARTING = 64
@@ -41,6 +42,12 @@ class Function:
     first_cell  outside an array formula, a range stands for its top left cell, as with ROW
     prepare     for pairs: makes what the body may take in place of a sample, once for each long range
     running     for a sample: the reduction of each prefix of an array of numbers, for growing ranges
+    equal_rows  for a reduction: what a run of equal rows, such as the end of a whole column, does to the result
+    by_element  in an array formula, each element of the result is chosen by the same element of the arguments
+    lotus       the function that takes its place on a sheet with Lotus 1-2-3's rules
+    references  the positions at which Excel accepts only a reference, if not those of the `Area` parameters
+    gives_reference  Excel accepts a call of it at such a position
+    options_first    an error in an optional argument goes before others, as with the ToolPak's day count basis
     """
 
     def __init__(
@@ -59,11 +66,19 @@ class Function:
         repeat: tuple[str, ...] = (),
         inline: str = "",
         running: Callable[[np.ndarray], np.ndarray] | None = None,
+        equal_rows: Literal["add up", "count once", "first is found"] | None = None,
+        by_element: bool = False,
+        lotus: str = "",
+        references: Container[int] | None = None,
+        gives_reference: bool = False,
+        options_first: bool = False,
     ) -> None:
         self.names, self.body = names, body
         self.arrays, self.toolpak, self.volatile, self.reaches, self.reads = arrays, toolpak, volatile, reaches, reads
         self.repeat, self.inline, self.running = repeat, inline, running
         self.keeps_nan, self.first_cell, self.prepare = keeps_nan, first_cell, prepare
+        self.equal_rows, self.by_element, self.lotus = equal_rows, by_element, lotus
+        self.references, self.gives_reference, self.options_first = references, gives_reference, options_first
         self._appliers: dict[int, Callable[[Frame, list[Operand]], Operand]] = {}
         self.shortcut: Callable[..., Operand] | None = None
 
@@ -71,10 +86,10 @@ class Function:
     def signature(self) -> Signature:
         return Signature(unwrap(self.body), self.repeat)
 
-    @cached_property
-    def options_first(self) -> bool:
-        """So it is for the ToolPak's `basis`, the way of counting days."""
-        return self.toolpak and any(parameter.name == "basis" for parameter in self.signature.fixed)
+    def needs_reference(self, position: int) -> bool:
+        if self.references is not None:
+            return position in self.references
+        return self.signature.parameters(position + 1)[position].kind is KINDS["Area"]
 
     def apply(self, frame: Frame, args: list[Operand]) -> Operand:
         try:
@@ -137,7 +152,7 @@ def function(*names: str, **flags: Any) -> Callable[[F], F]:
     """Declare a worksheet function. The Python function is returned unchanged, so others can call it."""
 
     def declare(body: F) -> F:
-        declared = _BY_BODY[body] = Function(names, body, **flags)
+        declared = _BY_BODY[body] = Function(names, body, **TRAITS.get(names[0], {}) | flags)
         for name in names:
             if _FUNCTIONS.setdefault(name, declared) is not declared:
                 raise ValueError(f"{name} is declared twice")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -34,6 +34,10 @@ class Sheet:
         self.store = CellStore()
         self.is_worksheet = True
         self.has_formulas = False
+        self.lotus_rules = False
+        """Its formulas follow Lotus 1-2-3, which Excel calls transition formula evaluation."""
+        self.link_state: Literal["not stored", "unreadable"] | None = None
+        """Why a sheet of a linked workbook has no values: the file leaves them out, or Excel failed to read them."""
         self.hidden_rows: list[int] = []
         self.filtered: list[Rect] = []
         """The ranges that have a filter set. The file marks rows that a filter hides as merely hidden."""

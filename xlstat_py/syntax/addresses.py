@@ -10,7 +10,8 @@ import numpy as np
 
 MAX_ROWS, MAX_COLS = 1_048_576, 16_384
 _CELL = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
-_PLAIN_SHEET = re.compile(r"(?!(?:[A-Za-z]{1,3}\d+|[Rr]\d*(?:[Cc]\d*)?|[Cc]\d*)$)[^\W\d][\w.]*")
+_PLAIN_SHEET = re.compile(r"(?!(?:R|C|RC|TRUE|FALSE)$)[^\W\d][\w.]*", re.IGNORECASE)
+_R1C1_START = re.compile(r"R([0-9]+)|R?C([0-9]+)", re.IGNORECASE)
 
 
 @cache
@@ -35,9 +36,18 @@ def reading_order(rows: Any, cols: Any) -> Any:
     return np.multiply(rows, MAX_COLS, dtype=np.int64) + cols
 
 
+def _reads_as_reference(name: str) -> bool:
+    """A cell in A1 style, or anything that starts with a row or a column in R1C1 style, as `C14_dates` does."""
+    if (start := _R1C1_START.match(name)) and 0 < float(start[1] or start[2]) <= (MAX_ROWS if start[1] else MAX_COLS):
+        return True
+    cell = _CELL.fullmatch(name)
+    return cell is not None and 0 < int(cell[2]) <= MAX_ROWS and column_index(cell[1]) < MAX_COLS
+
+
 def quote_sheet(name: str) -> str:
     """The sheet's name as a formula has to spell it."""
-    return name if _PLAIN_SHEET.fullmatch(name) else "'" + name.replace("'", "''") + "'"
+    is_plain = _PLAIN_SHEET.fullmatch(name) and not _reads_as_reference(name)
+    return name if is_plain else "'" + name.replace("'", "''") + "'"
 
 
 def unquote_sheet(text: str) -> str:

@@ -9,6 +9,8 @@ from ..values.coercion import LOGICALS
 from ..values.errors import ERRORS_BY_TEXT, REF
 from . import tree
 from .addresses import column_index, unquote_sheet
+from .function_names import FILE_PREFIXES, declares
+from .prefixes import split_mark, with_prefixes
 from .shape import COL, NUMBER, ROW, Shape, Slot
 from .tokens import COORDINATE, FormulaError, Token, tokenize
 from .tree import Node
@@ -20,41 +22,47 @@ MAX_STORED_LENGTH = 100_000
 """Excel shows at most 8,192 characters, and stores prefixes besides."""
 _PRECEDENCE = {"=": 1, "<>": 1, "<": 1, ">": 1, "<=": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
 _STARTS_REFERENCE = {"cells", "rows", "cols", "prefix", "name", "table", "function", "(", "error"}
-_FILE_PREFIXES = re.compile(r"^(?:_xl(?:fn|ws|pm|op|eta|udf|l)\.)+(?=[^\d.(])", re.IGNORECASE)
 _BOOK = re.compile(r"(.*)\[([^\]]*)\](.*)", re.DOTALL)
 _TABLE_ITEM = re.compile(r"\[((?:'.|[^\[\]'])*)\]|((?:'.|[^\[\]',: ])(?:'.|[^\[\]',:])*)")
 
 
 def parse(text: str) -> Shape:
     """Parse a formula. Raises FormulaError."""
-    if len(text) > MAX_STORED_LENGTH:
-        raise FormulaError(f"it has more than {MAX_STORED_LENGTH:,} characters")
-    parser = _Parser(text)
-    parser.accept("=")  # Some libraries store it.
-    root = parser.union()
-    parser.expect("end")
-    return Shape(text, root, parser.slots)
+    return _Parser(text).shape()
 
 
 def parse_stored(text: str) -> Shape:
     """Parse a formula from a file, where one that we cannot read must not stop the others."""
     try:
-        return parse(text)
+        parser = _Parser(text)
+        shape = parser.shape()
+        if parser.may_lack_prefix and (mended := with_prefixes(text)) != text:
+            shape.tree, shape.lacks_prefix = parse(mended).tree, True
     except FormulaError as error:
         return Shape(text, None, [], f"the formula cannot be read: {error}")
+    return shape
 
 
 def bare_name(name: str) -> str:
     """A function's or a variable's name as Excel shows it."""
-    return _FILE_PREFIXES.sub("", name) if name[0] == "_" else name
+    return split_mark(name)[1]
 
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self.tokens = tokenize(text)[::-1]
+        if len(text) > MAX_STORED_LENGTH:
+            raise FormulaError(f"it has more than {MAX_STORED_LENGTH:,} characters")
+        self.text, self.tokens = text, tokenize(text)[::-1]
         self.token = self.tokens.pop()
         self.slots: list[Slot] = []
         self.depth = 0
+        self.may_lack_prefix = False
+
+    def shape(self) -> Shape:
+        self.accept("=")  # Some libraries store it.
+        root = self.union()
+        self.expect("end")
+        return Shape(self.text, root, self.slots)
 
     def take(self) -> Token:
         token = self.token
@@ -144,7 +152,9 @@ class _Parser:
             self.slots.append(Slot(NUMBER, False, token.start, token.start + len(token.text), _number(token.text)))
             return tree.Number(len(self.slots) - 1)
         if token.kind == "function":
-            return tree.Call(bare_name(token.text[:-1]), self.arguments())
+            mark, name = split_mark(token.text[:-1])
+            self.may_lack_prefix |= declares(name.upper(), 0) if mark else name.upper() in FILE_PREFIXES
+            return tree.Call(name, self.arguments(), mark)
         if token.kind == "(":
             inner = self.union()
             self.expect(")")
@@ -162,7 +172,8 @@ class _Parser:
         if token.kind in ("cells", "rows", "cols"):
             return self.reference(prefix, token)
         if token.kind == "name":
-            return tree.Name(prefix, bare_name(token.text), token.text.startswith("_xlop."))
+            mark, name = split_mark(token.text)
+            return tree.Name(prefix, name, mark)
         if token.kind == "table":
             return _table_reference(prefix, token.text)
         if token.kind == "function":

@@ -28,12 +28,16 @@ class Slot(NamedTuple):
 
 
 class Shape:
-    """`tree` is None for text that could not be parsed, and `problem` then says why."""
+    """`tree` is None for text that could not be parsed, and `problem` then says why.
 
-    __slots__ = ("problem", "slots", "text", "tree")
+    With `lacks_prefix`, the tree is that of the text with the prefixes that files need.
+    """
+
+    __slots__ = ("lacks_prefix", "problem", "slots", "text", "tree")
 
     def __init__(self, text: str, tree: Node | None, slots: list[Slot], problem: str = "") -> None:
         self.text, self.tree, self.slots, self.problem = text, tree, slots, problem
+        self.lacks_prefix = False
 
     def params_at(self, row: int, col: int) -> Params:
         """The parameters of the parsed text when it stands in this cell."""

@@ -9,29 +9,14 @@ from ..values.cells import Scalar
 from ..values.phrases import quoted
 from . import tree
 from .addresses import quote_sheet
+from .function_names import BUILT_IN, FILE_PREFIXES, STORED_NAMES, declares
 from .parser import bare_name, parse_stored
+from .prefixes import with_prefixes
 from .shape import Shape
 from .tokens import FormulaError, Token, tokenize
 from .tree import Node
 
-_NEWER = """
-ACOT ACOTH AGGREGATE ANCHORARRAY ARABIC ARRAYTOTEXT BASE BETA.DIST BETA.INV BINOM.DIST BINOM.DIST.RANGE BINOM.INV
-BITAND BITLSHIFT BITOR BITRSHIFT BITXOR BYCOL BYROW CEILING.MATH CEILING.PRECISE CHISQ.DIST CHISQ.DIST.RT CHISQ.INV
-CHISQ.INV.RT CHISQ.TEST CHOOSECOLS CHOOSEROWS COMBINA CONCAT CONFIDENCE.NORM CONFIDENCE.T COT COTH COVARIANCE.P
-COVARIANCE.S CSC CSCH DAYS DECIMAL DROP ENCODEURL ERF.PRECISE ERFC.PRECISE EXPAND EXPON.DIST F.DIST F.DIST.RT F.INV
-F.INV.RT F.TEST FILTERXML FLOOR.MATH FLOOR.PRECISE FORECAST.ETS FORECAST.ETS.CONFINT FORECAST.ETS.SEASONALITY
-FORECAST.ETS.STAT FORECAST.LINEAR FORMULATEXT GAMMA GAMMA.DIST GAMMA.INV GAMMALN.PRECISE GAUSS GROUPBY HSTACK
-HYPGEOM.DIST IFNA IFS IMCOSH IMCOT IMCSC IMCSCH IMSEC IMSECH IMSINH IMTAN ISFORMULA ISOMITTED ISOWEEKNUM LAMBDA LET
-LOGNORM.DIST LOGNORM.INV MAKEARRAY MAP MAXIFS MINIFS MODE.MULT MODE.SNGL MUNIT NEGBINOM.DIST NORM.DIST NORM.INV
-NORM.S.DIST NORM.S.INV NUMBERVALUE PDURATION PERCENTILE.EXC PERCENTILE.INC PERCENTOF PERCENTRANK.EXC PERCENTRANK.INC
-PERMUTATIONA PHI PIVOTBY POISSON.DIST QUARTILE.EXC QUARTILE.INC RANDARRAY RANK.AVG RANK.EQ REDUCE REGEXEXTRACT
-REGEXREPLACE REGEXTEST RRI SCAN SEC SECH SEQUENCE SHEET SHEETS SINGLE SKEW.P SORTBY STDEV.P STDEV.S SWITCH T.DIST
-T.DIST.2T T.DIST.RT T.INV T.INV.2T T.TEST TAKE TEXTAFTER TEXTBEFORE TEXTJOIN TEXTSPLIT TOCOL TOROW TRIMRANGE UNICHAR
-UNICODE UNIQUE VALUETOTEXT VAR.P VAR.S VSTACK WEIBULL.DIST WRAPCOLS WRAPROWS XLOOKUP XMATCH XOR Z.TEST
-_TRO_ALL _TRO_LEADING _TRO_TRAILING
-"""
-FILE_PREFIXES = dict.fromkeys(_NEWER.split(), "_xlfn.") | {"FILTER": "_xlfn._xlws.", "SORT": "_xlfn._xlws."}
-
+__all__ = ["StoredSpelling", "declared", "displayed", "lacks_prefix", "with_prefixes"]
 
 _AS_SIGNS = {"ANCHORARRAY(": ("", "#"), "SINGLE(": ("@", "")}
 _OPERANDS = {"prefix", "cells", "rows", "cols", "name", "table", "error", "number", "text", "function", "(", "{"}
@@ -48,6 +33,11 @@ def _is_one_operand(tokens: list[Token], or_range: bool) -> bool:
         depth += (token.kind in ("function", "(", "{")) - (token.kind in (")", "}"))
     kinds = [kind for kind in outermost if kind != "prefix"]
     return bool(kinds) and set(kinds) <= _OPERANDS | {":"} and (or_range or len(kinds) == 1)
+
+
+def lacks_prefix(shape: Shape) -> bool:
+    """Whether `with_prefixes` would change the text of a formula that came from a file."""
+    return shape.lacks_prefix
 
 
 def displayed(text: str) -> str:
@@ -90,7 +80,7 @@ def _prefix(prefix: tree.Prefix | None) -> str:
     return f"{text}!" if all(quote_sheet(name) == name for name in sheets) else "'" + text.replace("'", "''") + "'!"
 
 
-def _declared(node: Node) -> tuple[str, bool] | None:
+def declared(node: Node) -> tuple[str, bool] | None:
     """The variable that an argument of LET or LAMBDA declares, and whether it is optional."""
     if isinstance(node, tree.TableReference) and node.table is None and node.first_column:
         node = parse_stored(node.first_column).tree or node
@@ -158,19 +148,26 @@ class StoredSpelling:
         inside = items[0] if len(items) == 1 and len(columns) < 2 else f"[{','.join(items)}]"
         return (node.table or self._table) + inside
 
+    def _callee(self, node: tree.Call, variables: frozenset[str]) -> str:
+        """A call means Excel's own function even where a variable has its name."""
+        name = node.name.upper()
+        if node.mark in ("_xll.", "_xludf."):
+            return node.mark + node.name
+        if node.name.lower() in variables and (node.mark == "_xlpm." or name not in BUILT_IN):
+            return f"_xlpm.{node.name}"
+        if name in BUILT_IN or self._is_function(name):
+            return FILE_PREFIXES.get(name, "") + STORED_NAMES.get(name, name)
+        return node.mark + node.name if node.mark.startswith("_xlfn.") else node.name
+
     def _call(self, node: tree.Call, variables: frozenset[str]) -> str:
-        name, args = node.name.upper(), []
-        if node.name.lower() in variables:
-            spelled = f"_xlpm.{node.name}"
-        else:
-            spelled = (
-                FILE_PREFIXES.get(name, "") + name if name in FILE_PREFIXES or self._is_function(name) else node.name
-            )
+        callee, args, inner = self._callee(node, variables), [], variables
+        function = callee.removeprefix("_xlfn.")
         for at, arg in enumerate(node.args):
-            declares = at < len(node.args) - 1 and (name == "LAMBDA" or (name == "LET" and not at % 2))
-            if declares and (variable := _declared(arg)):
-                variables |= {variable[0].lower()}
+            if declares(function, at):
+                variables = inner  # A variable of LET is not in scope in its own value.
+            if at < len(node.args) - 1 and declares(function, at) and (variable := declared(arg)):
+                inner |= {variable[0].lower()}
                 args.append(("_xlop." if variable[1] else "_xlpm.") + variable[0])
             else:
                 args.append(self._spell(arg, variables))
-        return f"{spelled}({','.join(args)})"
+        return f"{callee}({','.join(args)})"

@@ -58,8 +58,13 @@ class Reference(NamedTuple):
 class Name(NamedTuple):
     prefix: Prefix | None
     name: str
-    optional: bool = False
-    """A LAMBDA's parameter that may be left out. Files spell `[x]` as `_xlop.x`."""
+    mark: str = ""
+    """What the file puts before the name: `_xlpm.` for a variable, `_xleta.` for a function as a value."""
+
+    @property
+    def optional(self) -> bool:
+        """A LAMBDA's parameter that may be left out. Files spell `[x]` as `_xlop.x`."""
+        return self.mark == "_xlop."
 
 
 class TableReference(NamedTuple):
@@ -73,10 +78,11 @@ class TableReference(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A function by name, without its `_xlfn.` prefixes."""
+    """A function by name, without the `mark` that the file puts before it, such as `_xlfn.`, `_xlpm.` or `_xll.`."""
 
     name: str
     args: tuple[Node, ...]
+    mark: str = ""
 
 
 class Invocation(NamedTuple):

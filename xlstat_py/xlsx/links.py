@@ -32,8 +32,9 @@ def read_link(root: Element, pool: TextPool) -> Scope | None:
     for number, sheet in enumerate(sheets):
         data = stored.get(str(number))
         cells = [] if data is None else data.findall("{*}row/{*}cell[@r]")
-        if cells or (data is not None and not is_on(data, "refreshError")):
-            scope.add(sheet)
+        scope.add(sheet)
+        if not cells:
+            sheet.link_state = "not stored" if data is None else "unreadable" if is_on(data, "refreshError") else None
         if cells:
             rows, cols = np.array([parse_cell(cell.get("r")) for cell in cells]).T
             sheet.store.cover_cells(rows, cols)

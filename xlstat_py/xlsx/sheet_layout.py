@@ -1,4 +1,4 @@
-"""The facts about a sheet's layout that formulas can see: merged cells, filters and widths."""
+"""The facts about a sheet's layout that formulas can see: merged cells, filters, widths and rules of calculation."""
 
 from __future__ import annotations
 
@@ -32,4 +32,5 @@ def filtered_ranges(root: Element) -> list[Rect]:
 
 def read_layout(sheet: Sheet, root: Element) -> None:
     sheet.merged, sheet.filtered = _ranges(root.iterfind("{*}mergeCells/{*}mergeCell")), filtered_ranges(root)
+    sheet.lotus_rules = is_on(root.find("{*}sheetPr"), "transitionEvaluation")
     _read_widths(sheet, root)

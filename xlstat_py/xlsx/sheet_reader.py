@@ -14,8 +14,9 @@ from ..model.sheet import Sheet
 from ..syntax.addresses import MAX_ROWS, Rect, parse_cell
 from ..syntax.copies import END, FormulaIndex, Skeletons
 from ..syntax.shape import Params, Shape
+from ..syntax.tree import Constant
 from ..values.cells import PENDING_CELL, Cells, Ints
-from ..values.errors import InputError
+from ..values.errors import REF, InputError
 from .cell_values import Values
 from .package import Package
 from .rich_errors import RichErrors
@@ -164,8 +165,10 @@ class SheetReader:
         first, second = tag.get("r1", ""), tag.get("r2", "") if is_on(tag, "dt2D") else ""
         inputs = (first, second) if is_on(tag, "dt2D") or is_on(tag, "dtr") else ("", first)
         text = f"TABLE({inputs[0]},{inputs[1]})"
-        if is_on(tag, "del1") or is_on(tag, "del2") or not (first and row and col):
-            return rect, Shape(text, None, [], "the data table's input cell was deleted"), (), Mode.ARRAY
+        if is_on(tag, "del1") or is_on(tag, "del2"):
+            return rect, Shape(text, Constant(REF), []), (), Mode.ARRAY
+        if not (first and row and col):
+            return rect, Shape(text, None, [], "the data table lacks its input cell or its margins"), (), Mode.ARRAY
         return (
             rect,
             Shape(text, None, []),
