@@ -1,15 +1,78 @@
-"""Compare evaluation in blocks with evaluation one cell at a time."""
+"""Compare blocks and generated loops with single cells. All that these tests know of the engine's insides is here."""
+
+from collections import Counter
+from copy import copy
 
 from xlstat_py.engine import evaluator, ordered
+from xlstat_py.functions import registry
+from xlstat_py.functions.parameters import KINDS
 
 
 def assert_same_cell_by_cell(book, ref, formulas, monkeypatch):
-    """`ref` has a column for each formula. The results must be the same to the last bit."""
+    """`ref` has a column for each formula. The results must be the same to the last bit, and are returned by column."""
     assert book.calculate() == []
-    in_blocks = book[ref]
+    together = list(zip(*book[ref], strict=True))
+    _go_cell_by_cell(monkeypatch)
+    assert book.recalculate() == []
+    for formula, ours, single in zip(formulas, together, zip(*book[ref], strict=True), strict=False):
+        assert_same_bits(ours, single, formula)
+    return together[: len(formulas)]
+
+
+def assert_same_bits(ours, others, formula):
+    pairs = enumerate(zip(ours, others, strict=True))
+    differing = {at: (one, other) for at, (one, other) in pairs if repr(one) != repr(other)}
+    assert not differing, f"{formula} differs at these places in its column: {differing}"
+
+
+def _go_cell_by_cell(monkeypatch):
     monkeypatch.setattr(evaluator, "SMALLEST_BATCH", 10**9)
     monkeypatch.setattr(ordered, "_WORTH_A_LOOP", 10**9)
-    assert book.recalculate() == []
-    one_by_one = book[ref]
-    for at, formula in enumerate(formulas):
-        assert [repr(row[at]) for row in in_blocks] == [repr(row[at]) for row in one_by_one], formula
+
+
+def count_cells_served_by_loops(monkeypatch):
+    """From now on, count by column (A is 0) the cells that a generated loop calculates and does not hand back."""
+    served, build = Counter(), ordered._loop
+
+    def build_counting(calculator, block, live):
+        if (loop := build(calculator, block, live)) is None:
+            return None
+
+        def run(cells, out, general, *rest):
+            def hand_back(address):
+                served[block.rect.left] -= 1
+                general(address)
+
+            for _ in loop.run(cells, out, hand_back, *rest):
+                served[block.rect.left] += 1
+                yield
+
+        counting = copy(loop)
+        counting.run = run
+        return counting
+
+    monkeypatch.setattr(ordered, "_loop", build_counting)
+    return served
+
+
+def function_names():
+    return list(registry.all_functions())
+
+
+def inlined_names():
+    """The functions, without the operators, that loops and single cells calculate by a shortcut over floats."""
+    return {name for name, function in registry.all_functions().items() if function.inline}
+
+
+def argument_lists(name):
+    """Some of the parameter lists that a function accepts, shortest first. A parameter is a name and a kind."""
+    signature = registry.all_functions()[name].signature
+    counts = filter(signature.accepts, range(max(len(signature.fixed), 1) + 4))
+    return [[(each.name, _kind(each.kind)) for each in signature.parameters(count)] for count in counts]
+
+
+def _kind(kind):
+    for word, names in {"lambda": ["Lambda"], "text": ["str"], "logical": ["bool", "Logicals"]}.items():
+        if any(kind is KINDS[name] for name in names):
+            return word
+    return "value" if kind.takes_value or kind is KINDS["Lazy"] else "range"

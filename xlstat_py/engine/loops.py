@@ -8,6 +8,7 @@ says gets into it.
 from __future__ import annotations
 
 import re
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ..functions import registry
@@ -23,6 +24,8 @@ from .reads import Read
 from .reference_operators import OPERATORS
 
 _MOST_NODES = 240
+_DEEPEST = 150
+"""Python's parser refuses 200 nested brackets."""
 _PLACEHOLDER = re.compile(r"\{(\d|all)\}")
 _KEEPS_INFINITY = {"+", "-", "*", "last +", "last -", "unary -", "unary %"}
 _TAKE_LOGICALS = {"AND", "OR", "NOT"}
@@ -76,7 +79,10 @@ class Loop:
         self.functions: list[Any] = []
         self.fixed: list[Lazy] = []
         """Ranges and constants that are passed to functions, and must be the same for all cells."""
-        self.run = compiled(self._source(self._emit(with_last_addition(root))))
+        code = self._emit(with_last_addition(root))
+        if max(accumulate((mark in "([") - (mark in ")]") for mark in code.text)) > _DEEPEST:
+            raise Unsuited
+        self.run = compiled(self._source(code))
 
     def _function(self, node: Node) -> Function | None:
         if isinstance(node, tree.Chain):
@@ -134,7 +140,7 @@ class Loop:
             if first.text == "leave()":
                 first = first._replace(logical=second.logical)
             other = second.text if first.logical == second.logical else "leave()"
-            return _Code(f"({first.text} if {self._finite(test)} else {other})", first.logical)
+            return _Code(f"({first.text} if {self._tidy(test)} else {other})", first.logical)
         if name in ("IFERROR", "IFNA", "unary +"):
             return self._emit(args[0])
         if signature.style is Style.SAMPLE:
@@ -171,15 +177,20 @@ class Loop:
         self._temporaries += 1
         return f"t{self._temporaries}"
 
-    def _finite(self, code: _Code) -> str:
+    def _tidy(self, code: _Code, keep_infinity: bool = False) -> str:
+        """A step's result as Excel has it, with no subnormal or negative zero. A later step may see to infinity."""
         if code.logical or not code.text.startswith("("):
             return code.text
         name = self._temporary()
-        return f"({name} if ({name} := {code.text}) - {name} == 0 else leave())"
+        if keep_infinity:
+            ordinary = f"({name} := {code.text}) >= {SMALLEST} or {name} <= -{SMALLEST}"
+        else:
+            ordinary = f"{SMALLEST} <= ({name} := {code.text}) <= {LARGEST} or -{LARGEST} <= {name} <= -{SMALLEST}"
+        return f"({name} if {ordinary} else 0.0 if -1.0 < {name} < 1.0 else leave())"
 
     def _apply(self, function: Function, args: list[_Code]) -> _Code:
         name, logical = function.names[0], function.signature.gives_logical
-        texts = [arg.text if name in _KEEPS_INFINITY else self._finite(arg) for arg in args]
+        texts = [self._tidy(arg, name in _KEEPS_INFINITY) for arg in args]
         if not function.inline or any(
             arg.text[0] == "g" or (arg.logical and name not in _TAKE_LOGICALS) for arg in args
         ):
