@@ -1,8 +1,10 @@
 """The workbooks that Excel calculated. CI also runs the oracle's own scorer, which strips the stored results."""
 
 import warnings
+from contextlib import closing
 
 import pytest
+from openpyxl import load_workbook
 
 import xlstat_py as xl
 from tests.packages import unzipped
@@ -14,7 +16,28 @@ pytestmark = needs_shared
 WORKBOOKS = sorted(SHARED.glob("oracle/*/*.xls[xm]"))
 BOOKKEEPING = ("xl/worksheets/sheet", "xl/workbook.xml")
 # docs/compatibility.md explains each.
-KNOWN_TO_DIFFER = ("Brinks_Operating_Model", "vinci1it2000__formulas__test")
+KNOWN_TO_DIFFER = {
+    "nickderobertis__fin-model-course__Brinks_Operating_Model_V_2_0.xlsx": {
+        "2012 E": ["K73", "K78", "K81", "K82", "K85", "K97", "K98", "K103", "K112"]
+    },
+    "vinci1it2000__formulas__test.xlsx": {"CORE": ["P18"], "EXTRA": ["L75", "L76", "M76"]},
+}
+
+
+def known_cells_that_differ(path):
+    """How many cells of this workbook are exempt. Each must still differ, so that no other can take its place."""
+    if path.name not in KNOWN_TO_DIFFER:
+        return 0
+    with (
+        warnings.catch_warnings(action="ignore"),
+        closing(load_workbook(path, read_only=True, data_only=True)) as stored,
+    ):
+        book = xl.load(path)
+        cells = [(sheet, ref) for sheet, refs in KNOWN_TO_DIFFER[path.name].items() for ref in refs]
+        for sheet, ref in cells:
+            ours, theirs = book[f"'{sheet}'!{ref}"], stored[sheet][ref].value
+            assert (str(ours) if isinstance(ours, xl.ExcelError) else ours) != theirs, f"{sheet}!{ref} now matches"
+    return len(cells)
 
 
 def written_afresh(book):
@@ -30,7 +53,7 @@ def test_results_match_and_all_else_is_kept(path):
     result = xl.check(path)
     assert result.stored_by == "Excel"
     assert not [reason for reason in result.reasons if "fault" in reason.reason]
-    assert bool(result.differing) == any(name in path.name for name in KNOWN_TO_DIFFER), str(result)
+    assert result.differing == known_cells_that_differ(path), str(result)
     before, after = unzipped(path.read_bytes()), unzipped(written_afresh(xl.load(path)))
     assert list(after) == list(before)
     assert [name for name in before if after[name] != before[name] and not name.startswith(BOOKKEEPING)] == []
