@@ -56,7 +56,8 @@ def count_cells_served_by_loops(monkeypatch):
 
 
 def function_names():
-    return list(registry.all_functions())
+    """With the one that only files hold, which the list for users leaves out."""
+    return [*registry.all_functions(), *filter(registry.find, ["_LONGTEXT"])]
 
 
 def inlined_names():
@@ -66,7 +67,7 @@ def inlined_names():
 
 def argument_lists(name):
     """Some of the parameter lists that a function accepts, shortest first. A parameter is a name and a kind."""
-    signature = registry.all_functions()[name].signature
+    signature = registry.find(name).signature
     counts = filter(signature.accepts, range(max(len(signature.fixed), 1) + 4))
     return [[(each.name, _kind(each.kind)) for each in signature.parameters(count)] for count in counts]
 

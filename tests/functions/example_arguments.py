@@ -86,6 +86,7 @@ BY_FUNCTION = _spread(
         "BITAND BITOR BITXOR BITLSHIFT BITRSHIFT COMBIN PERMUT": "{dozen}; {few}",
         "CELL": '"contents"; {number}',
         "CHOOSE": "{few}; {number}; {text}; {other}",
+        "CHOOSECOLS": "HSTACK({numbers},{others}); {one}; -1",
         "COMPLEX": '{number}; {other}; "j"',
         "CONFIDENCE CONFIDENCE.NORM CONFIDENCE.T": "{share}; {number}; {dozen}",
         "CONVERT": '{number}; "mi"; "km"',
@@ -142,8 +143,8 @@ BY_FUNCTION = _spread(
 
 
 def valid_cells(rng, rows):
-    columns = {f"{get_column_letter(FIRST_COLUMN + at)}1": pool for at, pool in enumerate(POOLS.values())}
-    return {top: rng.choices(pool, k=rows) for top, pool in columns.items()} | CELLS
+    columns = [rng.choices(pool, k=rows) for pool in POOLS.values()]
+    return {f"{get_column_letter(FIRST_COLUMN)}1": list(map(list, zip(*columns, strict=True)))} | CELLS
 
 
 def spelled(text, extent="{0}2:{0}9", cell="{0}2"):

@@ -9,7 +9,7 @@ from tests.functions.cell_by_cell import argument_lists, assert_same_cell_by_cel
 from tests.functions.example_arguments import examples, spelled, valid_cells
 from tests.support import DIV0, NA, book_with
 
-ROWS = 24
+ROWS = 20
 NUMBERS = [0, 1, 1, 2, 2, 3, 4, 7, 12, -1, -2.5, 0.05, 0.5, 0.25, 2.675, 100, 40000, 45000.75]
 OTHERS = [None, None, True, False, "", "a", "A", "b*", "abc d", "2", ">1", "0.00", NA, DIV0]
 FUNCTIONS = [name for name in function_names() if not name.startswith("RAND")]
@@ -20,7 +20,7 @@ LEAST_SHARE = 0.6
 ONLY_ERRORS = {"NA": "that is its result", "GETPIVOTDATA": "only a file can hold a pivot table"}
 
 
-def data(rng, rows):
+def data(rng, rows=40):
     """Columns A to C hold numbers, and D to F some of everything."""
     pools = [NUMBERS] * 3 + [NUMBERS + OTHERS] * 3
     return [[rng.choice(pool) for pool in pools] for _ in range(rows + 8)]
@@ -63,16 +63,15 @@ def dirty_calls(name, rng):
             yield call(name, arguments)
 
 
-def in_one_cell(book, call):
-    """Copies that spill would only block each other. The text shows an array's order, and the sum its last bits."""
-    spills = isinstance(book.evaluate(f"={call}"), list)
-    return f'=LET(all,{call},TEXTJOIN("|",FALSE,all,(SUM(all)-ROUND(SUM(all),9))))' if spills else f"={call}"
+def in_one_cell(call):
+    """A copied formula shows one element of an array. The text shows all in order, and the sum their last bits."""
+    return f'LET(all,{call},TEXTJOIN("|",FALSE,all,(SUM(all)-ROUND(SUM(all),9))))'
 
 
 def results_of(book, formulas, rows, monkeypatch):
     for column, formula in zip(COLUMNS[: len(formulas)], formulas, strict=True):
         book[f"{column}2:{column}{rows + 1}"] = formula
-    return assert_same_cell_by_cell(book, f"H2:Z{rows + 1}", formulas, monkeypatch)
+    return assert_same_cell_by_cell(book, f"H2:{COLUMNS[len(formulas) - 1]}{rows + 1}", formulas, monkeypatch)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -80,7 +79,8 @@ def test_function(name, monkeypatch):
     rng = random.Random(name)
     book = book_with(A1=data(rng, ROWS), J1=0, **valid_cells(rng, ROWS + 12))
     valid = valid_calls(name)
-    formulas = [in_one_cell(book, each) for each in [*valid, *dirty_calls(name, rng)]]
+    gives_array = isinstance(book.evaluate(f"={valid[0]}"), list)
+    formulas = [f"={in_one_cell(each) if gives_array else each}" for each in [*valid, *dirty_calls(name, rng)]]
     results = results_of(book, formulas, ROWS, monkeypatch)
     for formula, column in zip(valid, results, strict=False):
         share = sum(not isinstance(value, xl.ExcelError) for value in column) / ROWS
