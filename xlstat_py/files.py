@@ -12,6 +12,7 @@ from typing import IO, Any, TypeAlias
 from .values.errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+_ZIP = b"PK"
 
 
 @contextmanager
@@ -32,7 +33,15 @@ def contents_of(source: Any) -> Any:
     if hasattr(source, "worksheets"):
         source.save(buffer := io.BytesIO())
         return buffer.getvalue()
-    return source.read() if callable(getattr(source, "read", None)) else source
+    if not callable(getattr(source, "read", None)):
+        return source
+    rest = source.read()
+    if rest[:2] != _ZIP and getattr(source, "seekable", bool)() and source.tell() > len(rest):
+        # A buffer that has just been written stands at its end, and a workbook cannot be read from its middle.
+        source.seek(0)
+        whole = source.read()
+        return whole if not rest or whole[:2] == _ZIP else rest
+    return rest
 
 
 @contextmanager

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from functools import cache
 from itertools import pairwise
+from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +15,7 @@ from scipy import optimize
 
 from .engine.scenarios import run_scenarios
 from .engine.what_if import scratch, substitute
-from .locating import locate_cell
+from .locating import locate_cell, output_of
 from .values.cells import Cells
 from .values.errors import InputError, NoSolution
 
@@ -42,6 +44,8 @@ def _candidates(
     for low, high, size in crossings[:_MOST_BRACKETS]:
         try:
             yield optimize.brentq(miss, low, high, xtol=1e-300, maxiter=200, disp=False), size
+        except InputError:
+            raise
         except ValueError:
             continue
     if not np.isnan(misses).all():
@@ -53,27 +57,43 @@ def _candidates(
         yield float(found.x), abs(misses[best])
 
 
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real | Decimal) and math.isfinite(value)
+
+
+def _only(cells: Cells) -> float:
+    return float(cells.item()) if cells.size == 1 else math.nan
+
+
 def solve(book: Workbook, ref: str, target: float, by: str, between: tuple[float, float] | None) -> float:
     with book.working(ref):
-        goal = locate_cell(book.calculator, ref)
-        if not math.isfinite(target):
+        goal, _ = output_of(book.calculator, ref)
+        if (goal.area or goal.read(book.calculator)).size > 1:
+            raise InputError("this has to be one cell")
+        if not _is_number(target):
             raise InputError("the target has to be a number")
+        if between is not None and not (np.shape(np.array(between, object)) == (2,) and all(map(_is_number, between))):
+            raise InputError("`between` is two numbers, as in between=(0, 100)")
+        if not isinstance(by, str):
+            raise InputError('goal seek changes one cell: write by="Inputs!B2"')
+    target = float(target)
     with book.working(by):
         changing = locate_cell(book.calculator, by)
-        book.calculator.calculate((goal.sheet, goal.rect))
+        goal.read(book.calculator)
         if book.model.block_at(changing.sheet, *changing.rect[:2]):
             raise InputError("the cell to change holds a formula")
         start = changing.at(0, 0)
         start = start if type(start) is float else 0.0
         points = _probes(start, between)
-        misses = run_scenarios(book.calculator, [(changing, points)], [goal])[0].ravel() - target
-        with scratch(book.calculator) as trial:
+        # The random numbers stay as they are, or the goal would move while it is sought.
+        (found,) = run_scenarios(book.calculator, [(changing, points)], [goal], renews=False)
+        misses = np.array(list(map(_only, found))) - target
+        with scratch(book.calculator, renews=False) as trial:
 
             @cache
             def miss(value: float) -> float:
                 substitute(trial, changing.sheet, changing.rect[:2], value)
-                trial.calculate((goal.sheet, goal.rect))
-                return goal.cells().item() - target
+                return _only(goal.read(trial)) - target
 
             # A jump or a pole also changes the sign, so only the miss itself shows a solution.
             candidates = _candidates(miss, points, misses, start)
@@ -89,5 +109,7 @@ def solve(book: Workbook, ref: str, target: float, by: str, between: tuple[float
             f"no value of {by} was found at which {ref} is {target:g}; "
             f"the nearest was {misses[best] + target:g}, at {points[best]:g}"
         )
+    renewals = dict(book.model.draws.renewals)
     book[by] = answer
+    book.model.draws.renewals = renewals
     return answer

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .engine.calculator import Calculator
+from .engine.scenarios import Output
 from .functions.frame import Frame
 from .model.blocks import Block, Mode
 from .model.book import Book
@@ -27,12 +28,17 @@ def names_a_formula(book: Book, ref: str) -> bool:
     return defined is not None and not isinstance(parse_stored(defined.formula).tree, tree.Reference)
 
 
-def locate(calculator: Calculator, ref: str) -> Area:
-    """A sheet's name needs no quotes here, whatever is in it."""
-    book, evaluator, text = calculator.book, calculator.evaluator, ref.strip().removeprefix("=")
+def _as_formula(book: Book, ref: str) -> str:
+    """A sheet's name needs no quotes in a reference, whatever is in it."""
+    text = ref.strip().removeprefix("=")
     name, mark, rest = text.rpartition("!")
     if mark and not name.startswith("'") and "[" not in name:
-        text = f"{quote_sheet(book.existing_sheet(name).name)}!{rest}"
+        return f"{quote_sheet(book.existing_sheet(name).name)}!{rest}"
+    return text
+
+
+def locate(calculator: Calculator, ref: str) -> Area:
+    book, evaluator, text = calculator.book, calculator.evaluator, _as_formula(calculator.book, ref)
     shape, sheet = parse_stored(text), first_sheet(book)
     node = shape.tree
     if prefix := getattr(node, "prefix", None):
@@ -54,6 +60,38 @@ def locate_cell(calculator: Calculator, ref: str) -> Area:
     if area.size > 1:
         raise InputError("this has to be one cell")
     return area
+
+
+def output_of(calculator: Calculator, ref: str) -> tuple[Output, Area | Block]:
+    """How to read a reference in each scenario as `book[ref]` would, and the cells or the formula that it is."""
+    book, shape = calculator.book, parse_stored(_as_formula(calculator.book, ref))
+    node, block = shape.tree, Block(0, first_sheet(book), Rect.cell(0, 0), shape, shape.params_at(0, 0), Mode.DYNAMIC)
+
+    def evaluated(trial: Calculator) -> Cells:
+        trial.calculate_spills()
+        return trial.answer(lambda: trial.evaluator.array(block))
+
+    def located(trial: Calculator) -> Cells:
+        trial.calculate_spills()
+        area = locate(trial, ref)
+        trial.calculate((area.sheet, area.rect))
+        return trimmed(area).cells()
+
+    if names_a_formula(book, ref):
+        return Output(None, evaluated), block
+    area = locate(calculator, ref)
+    if isinstance(node, tree.Name) and (defined := book.name(node.name, book.sheet(_sheet_name(node)) or block.sheet)):
+        node = parse_stored(defined.formula).tree
+        if not isinstance(node, tree.Reference):
+            return Output(None, located), block
+    if isinstance(node, tree.Chain):
+        return Output(None, located), block
+    resizes = isinstance(node, tree.Call) or trimmed(area) is not area
+    return Output(trimmed(area), located) if resizes else Output.at(area), area
+
+
+def _sheet_name(node: tree.Name) -> str:
+    return (node.prefix and node.prefix.sheet) or ""
 
 
 def trimmed(area: Area) -> Area:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import io
 import os
 import re
+import reprlib
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
+from numbers import Integral
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
@@ -23,6 +25,7 @@ from .functions.custom import custom_function
 from .locating import first_sheet, fitted, locate, names_a_formula, trimmed
 from .model.blocks import Block, Mode
 from .model.book import DefinedName
+from .model.draws import Draws
 from .model.grids import Area
 from .model.sheet import Sheet
 from .syntax import tree
@@ -42,6 +45,7 @@ if TYPE_CHECKING:
     from .audit.explaining import Explanation
 
 _FIRST_CELL = Rect.cell(0, 0)
+_FORMULA = 'a formula is text, as in "=Sheet1!$A$1*2"'
 _SHEET_NAME = re.compile(r"(?!')[^\x00-\x1f\[\]:*?/\\]{1,31}(?<!')")
 _R1C1 = re.compile(r"R\d*(C\d*)?|C\d*", re.IGNORECASE)
 
@@ -50,7 +54,8 @@ class Workbook:
     """A workbook in memory. `Workbook()` is a new one without sheets, and `load` opens a file.
 
     `now` fixes the clock of NOW and TODAY, and `seed` the numbers of RAND. `day_first` says how to read text such
-    as 2/3/2023, where the file's own hints should not decide.
+    as 2/3/2023, where the file's own hints should not decide. `limit` multiplies the work and the memory that one
+    call may take.
     """
 
     def __init__(
@@ -60,10 +65,20 @@ class Workbook:
         now: datetime | None = None,
         seed: int | None = None,
         day_first: bool | None = None,
+        limit: float = 1,
     ) -> None:
-        self.environment = Environment(now, seed, day_first)
-        with self.environment.active():
+        if not isinstance(data, bytes | bytearray | memoryview | None):
+            raise InputError('Workbook() makes a new workbook; to open one, write load("model.xlsx")')
+        if not (seed is None or (isinstance(seed, Integral) and int(seed) >= 0)):
+            raise InputError(f"the seed is a whole number from 0 up, not {seed!r}")
+        if not isinstance(now, datetime | None):
+            raise InputError(f"`now` is a datetime, such as datetime(2027, 1, 31, 9), not {now!r}")
+        self.environment = Environment(now, day_first, limit)
+        # Until its cells can be counted, a file is taken to hold one for each byte.
+        with self.environment.active(), self.environment.meter.allowing(lambda: len(data or b"")):
             self.model, self.source = read_package(blank_package() if data is None else data, self.environment)
+        self.model.draws = Draws(seed)
+        self._evaluations = 0
         self.calculator = Calculator(self.model)
         self.calculator.stale.mark_all()
         self.name = ""
@@ -72,6 +87,7 @@ class Workbook:
     @contextmanager
     def working(self, subject: str = "") -> Iterator[None]:
         """The state in which the model may be used. Errors name the file and the subject."""
+        _require_text(subject, 'a reference or a name is text, as in "Sheet1!A1:B2"')
         with self.environment.active(), naming(": ".join(filter(None, (self.name, subject)))):
             yield
 
@@ -86,6 +102,12 @@ class Workbook:
 
     def __repr__(self) -> str:
         return f"<Workbook {self.name!r} with sheets {self.sheet_names}>"
+
+    def __iter__(self) -> NoReturn:
+        raise InputError('a workbook is not a sequence: write book.sheet_names, or book["Sheet1!A1:B2"] for values')
+
+    def __delitem__(self, ref: str) -> NoReturn:
+        raise InputError('to clear cells, write book["Sheet1!A1:B2"] = None')
 
     def _current(self, area: Area) -> Area:
         """The area, up to date. Whole rows and columns end with the last that holds something."""
@@ -127,8 +149,8 @@ class Workbook:
         """A range or a table as a pandas DataFrame. With `header`, a range's first row names the columns."""
         import pandas
 
-        table = self.model.tables.get(ref.lower())
         rows = self.array(ref)
+        table = self.model.tables.get(ref.lower())
         if table or not header:
             return pandas.DataFrame(rows, columns=table.columns if table and header else None).infer_objects()
         return pandas.DataFrame(rows[1:], columns=rows[0].tolist()).infer_objects()
@@ -163,6 +185,7 @@ class Workbook:
     def set_array_formula(self, ref: str, formula: str) -> None:
         """Enter one formula over a range, as Ctrl+Shift+Enter does."""
         with self.working(ref):
+            _require_text(formula, _FORMULA)
             area = self.locate(ref)
             shape = edits.typed_shape(self.calculator, area.sheet, area.rect, formula)
             edits.set_formula(self.calculator, area.sheet, area.rect, shape, Mode.ARRAY)
@@ -175,6 +198,7 @@ class Workbook:
             return None if block is None else displayed(block.text(*area.rect[:2]))
 
     def add_sheet(self, name: str) -> None:
+        _require_text(name, 'the name of a sheet is text, as in "2027"')
         with self.working(name):
             if not _SHEET_NAME.fullmatch(name):
                 raise InputError("a sheet's name has 1 to 31 characters, none of []:*?/\\ and no ' at either end")
@@ -186,6 +210,9 @@ class Workbook:
     def define_name(self, name: str, formula: str) -> None:
         """Define or redefine a name for the whole workbook, as in `define_name("Rate", "=Inputs!$B$2")`."""
         with self.working(name):
+            _require_text(formula, _FORMULA)
+            if name.lower().startswith("_xl"):
+                raise InputError("Excel reserves the names that start with _xl")
             if (
                 parse_stored(name).tree != tree.Name(None, name)
                 or _R1C1.fullmatch(name)
@@ -193,12 +220,17 @@ class Workbook:
             ):
                 raise InputError("this cannot be a defined name")
             shape = edits.typed_shape(self.calculator, Sheet("", self.environment.pool), _FIRST_CELL, formula)
+            old = self.model.name(name, None)
+            if old is None or old.formula != shape.text:
+                self.model.redefined.add(name.lower())
             self.model.names[None, name.lower()] = DefinedName(name, shape.text)
             self.model.edited = True
             self.calculator.restart()
 
     def evaluate(self, formula: str, sheet: str | None = None) -> Any:
         """A formula's value, without putting it into a cell. References without a sheet mean `sheet`, or the first."""
+        _require_text(formula, _FORMULA)
+        _require_text("" if sheet is None else sheet, 'a sheet is given by its name, as in sheet="Sheet1"')
         with self.working(formula if len(formula) < 80 else f"{formula[:77]}..."):
             return self._evaluate(
                 formula, first_sheet(self.model) if sheet is None else self.model.existing_sheet(sheet)
@@ -207,6 +239,8 @@ class Workbook:
     def _evaluate(self, formula: str, sheet: Sheet) -> Any:
         shape = edits.typed_shape(self.calculator, sheet, _FIRST_CELL, formula)
         block = Block(0, sheet, _FIRST_CELL, shape, shape.params_at(0, 0), Mode.DYNAMIC)
+        # Each evaluation has random numbers of its own.
+        self.model.draws.origins[0] = self._evaluations = self._evaluations + 1
         self.calculator.calculate_spills()
         try:
             cells = self.calculator.answer(lambda: self.calculator.evaluator.array(block))
@@ -214,7 +248,8 @@ class Workbook:
             warnings.warn(f"the formula could not be calculated: {cause.reason}", UncalculatedWarning, stacklevel=3)
             return cause.error
         self.warn_of_uncalculated()
-        return as_rows(self.environment.pool.unbox_all(cells), cells.shape[1])
+        with self.environment.meter.allowing(self.model.cells_held):
+            return as_rows(self.environment.pool.unbox_all(cells), cells.shape[1])
 
     def function(self, body: Any = None, /, *, name: str = "", volatile: bool = False) -> Any:
         """A decorator that lets this workbook's formulas call a typed Python function, as if it were built in."""
@@ -252,6 +287,7 @@ class Workbook:
     def recalculate(self) -> list[Uncalculated]:
         """Calculate everything anew, as F9 does: the clock is read again and random numbers are drawn again."""
         self.environment.now = self.environment.fixed_now or datetime.now()
+        self.model.draws.renew_all()
         self.calculator.stale.mark_all()
         return self.calculate()
 
@@ -262,6 +298,8 @@ class Workbook:
     def save(self, target: PathLike | IO[bytes]) -> None:
         """Write formulas with their current results. A file is replaced only once the new one is complete."""
         with self.working():
+            if not (isinstance(target, str | os.PathLike) or hasattr(target, "write")):
+                raise InputError('a workbook is saved to a path or a binary file, as in save("model.xlsx")')
             if not self.model.sheets:
                 raise InputError("a workbook needs a sheet before it can be saved")
             self.calculator.calculate()
@@ -279,12 +317,23 @@ class Workbook:
         return data.getvalue()
 
 
+def _require_text(value: object, advice: str) -> None:
+    if not isinstance(value, str):
+        raise InputError(f"{advice}, not {reprlib.repr(value)}")
+
+
 def _is_formula(value: Any) -> bool:
     return isinstance(value, str) and value.startswith("=") and len(value) > 1
 
 
 def load(
-    source: Any, *, now: datetime | None = None, seed: int | None = None, day_first: bool | None = None, name: str = ""
+    source: Any,
+    *,
+    now: datetime | None = None,
+    seed: int | None = None,
+    day_first: bool | None = None,
+    limit: float = 1,
+    name: str = "",
 ) -> Workbook:
     """Open an .xlsx or .xlsm workbook from a path, bytes, a binary file object or an openpyxl workbook.
 
@@ -295,14 +344,14 @@ def load(
         data = contents_of(source)
         if not isinstance(data, bytes | bytearray | memoryview):
             raise TypeError(f"cannot load a workbook from a {type(data).__name__}")
-        book = Workbook(bytes(data), now=now, seed=seed, day_first=day_first)
+        book = Workbook(bytes(data), now=now, seed=seed, day_first=day_first, limit=limit)
     book.name = name
     book.model.path = os.path.abspath(name) if name else ""
     return book
 
 
-def evaluate(formula: str, *, now: datetime | None = None, seed: int | None = None) -> Any:
+def evaluate(formula: str, *, now: datetime | None = None, seed: int | None = None, limit: float = 1) -> Any:
     """The value of one formula, such as `=STDEV(488,378,550)`. An array comes as a list of rows."""
-    book = Workbook(now=now, seed=seed)
+    book = Workbook(now=now, seed=seed, limit=limit)
     book.add_sheet("Sheet1")
     return book.evaluate(formula)

@@ -89,6 +89,7 @@ def test_any_sequence_of_edits_equals_a_fresh_load(seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.filterwarnings("ignore:the input .* feeds none")
 def test_a_sweep_equals_set_and_read(seed):
     rng = random.Random(seed)
     book = random_book(rng)

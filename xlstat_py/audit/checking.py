@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.mentions import mentions
 from ..engine.problems import Problem, extent
 from ..model.blocks import Block, Mode
 from ..model.sheet import Sheet
@@ -24,7 +25,7 @@ from .results import CheckResult, NotChecked
 
 RELATIVE, ABSOLUTE = 1e-6, 1e-9
 _ASKS_FOR_PATH = re.compile(r'\bCELL\(\s*"filename"', re.IGNORECASE)
-_DRAWS = re.compile(r"\bRAND", re.IGNORECASE)
+_CLOCK = {"now", "today"}
 _HELD = "it depends on the clock, on random numbers or on the file's path, so it is held at its stored result"
 
 
@@ -76,17 +77,18 @@ def _adopt_results(book: Workbook, other: Workbook) -> None:
 
 
 def _hold(book: Workbook, skipped: _Skipped) -> None:
-    """Make constants of the cells that no recalculation can repeat, so that their dependents can be checked."""
+    """Hold the cells that no recalculation can repeat, so that their dependents can be checked."""
     evaluator, blocks = book.calculator.evaluator, list(book.model.blocks.values())
     held = [b for b in blocks if "volatile" in evaluator.program(b).traits or _ASKS_FOR_PATH.search(b.shape.text)]
-    if any(_DRAWS.search(block.shape.text) for block in held):
+    used = {name for key in {(b.shape, b.sheet) for b in held} for name in mentions(book.model, *key)} - _CLOCK
+    if any(function.volatile for function in filter(None, map(evaluator.programs.function, used))):
         # Excel draws anew for each cell of a data table.
         held += [block for block in blocks if block.mode is Mode.DATA_TABLE]
     for block in held:
         store = block.sheet.store
         addresses = store.addresses(*block.cells())
         if not is_pending(store.stored[addresses]).any():
-            store.values[addresses], store.owners[addresses] = store.stored[addresses], 0
+            book.calculator.stale.hold(block)
             skipped.add(block.sheet, addresses, _HELD)
 
 
@@ -97,6 +99,8 @@ def _take_from_formulas(book: Workbook) -> None:
         raise InputError("the formulas engine needs a workbook's path")
     results = results_from_formulas(book.name)
     for block in book.model.blocks.values():
+        if block in book.model.held:
+            continue
         rows, cols = block.cells()
         keys = [(block.sheet.name.lower(), row, col) for row, col in zip(rows.tolist(), cols.tolist(), strict=True)]
         store = block.sheet.store
@@ -112,7 +116,7 @@ def _take_from_formulas(book: Workbook) -> None:
 def check_workbook(
     book: Workbook, other: Workbook | None, relative: float, absolute: float, engine: str
 ) -> CheckResult:
-    """This uses up the workbook: its volatile cells become constants."""
+    """This uses up the workbook: its volatile cells are never calculated again."""
     if other is None or any(sheet.has_formulas for sheet in other.model.sheets):
         _require_results(other or book)
     if book.model.iteration:
@@ -133,6 +137,8 @@ def check_workbook(
         calculator.problems.drop_outdated()
         compared = {sheet: ~is_pending(sheet.store.stored) for sheet in book.model.sheets}
         unstored = {sheet: ~mask for sheet, mask in compared.items()}
+        for block in book.model.held:
+            compared[block.sheet][block.sheet.store.addresses(*block.cells())] = False
         for cell, problem in calculator.problems.cells.items():
             sheet = cell[0].sheet
             addresses = sheet.store.rect_addresses(extent(cell))
@@ -162,6 +168,7 @@ def check(
     functions: Iterable[Callable[..., Any]] = (),
     engine: str = "xlstat",
     day_first: bool | None = None,
+    limit: float = 1,
 ) -> CheckResult:
     """Recalculate a workbook and compare it with the results stored in it, or in another saved copy.
 
@@ -170,7 +177,7 @@ def check(
     """
     if engine not in ("xlstat", "formulas") or not (rel >= 0 and abs >= 0):
         raise InputError("the engine is 'xlstat' or 'formulas', and tolerances are not negative")
-    book = load(source, day_first=day_first)
+    book = load(source, day_first=day_first, limit=limit)
     for function in functions:
         book.function(function)
-    return check_workbook(book, None if against is None else load(against), rel, abs, engine)
+    return check_workbook(book, None if against is None else load(against, limit=limit), rel, abs, engine)

@@ -13,7 +13,7 @@ from ..files import naming
 from ..values.errors import InputError
 from .many import find_workbooks, for_each, names_one_file
 from .opening import Setup
-from .options import day_first_option, functions_option, jobs_option, json_option, scheduler_option
+from .options import day_first_option, functions_option, jobs_option, json_option, limit_option, scheduler_option
 from .output import echo_json, echo_table
 
 _TOLERANCE = click.FloatRange(0)
@@ -28,7 +28,9 @@ def _check(
     name: str,
     data: bytes,
 ) -> CheckResult:
-    return check_workbook(setup.open(name, data), against and Setup().open(*against), relative, absolute, engine)
+    return check_workbook(
+        setup.open(name, data), against and Setup(limit=setup.limit).open(*against), relative, absolute, engine
+    )
 
 
 @click.command("check")
@@ -42,6 +44,7 @@ def _check(
 @click.option("--engine", type=click.Choice(["xlstat", "formulas"]), default="xlstat", help="Who calculates.")
 @day_first_option
 @functions_option
+@limit_option
 @jobs_option
 @scheduler_option
 @json_option
@@ -54,6 +57,7 @@ def command(
     engine: str,
     functions: str | None,
     day_first: bool | None,
+    limit: float,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -73,7 +77,9 @@ def command(
         raise InputError(f"{report}: the report would overwrite a workbook that is being checked")
     with naming(against):
         other = (against, Path(against).read_bytes()) if against else None
-    work = partial(_check, Setup.of(functions=functions, day_first=day_first), other, rel, absolute, engine)
+    work = partial(
+        _check, Setup.of(functions=functions, day_first=day_first, limit=limit), other, rel, absolute, engine
+    )
     outcomes = list(for_each(work, books, jobs, scheduler))
     results = [outcome for outcome in outcomes if isinstance(outcome, CheckResult)]
     records: list[dict[str, object]] = []

@@ -32,7 +32,7 @@ def command(formula: str, book: str | None, sheet: str | None, as_json: bool, **
     if book:
         workbook = setup.open(book)
     else:
-        workbook = Workbook(now=setup.now, seed=setup.seed, day_first=setup.day_first)
+        workbook = Workbook(now=setup.now, seed=setup.seed, day_first=setup.day_first, limit=setup.limit)
         workbook.add_sheet("Sheet1")
         setup.prepare(workbook)
     with warnings.catch_warnings(record=True, action="always", category=UncalculatedWarning) as uncalculated:

@@ -35,6 +35,7 @@ class Setup(NamedTuple):
     seed: int | None = None
     functions: tuple[str, bytes] | None = None
     day_first: bool | None = None
+    limit: float = 1
 
     @classmethod
     def of(
@@ -44,16 +45,18 @@ class Setup(NamedTuple):
         seed: int | None = None,
         functions: str | None = None,
         day_first: bool | None = None,
+        limit: float = 1,
     ) -> Setup:
         with naming(functions):
             script = (functions, Path(functions).read_bytes()) if functions else None
-        return cls(tuple(map(split_assignment, settings)), now, seed, script, day_first)
+        return cls(tuple(map(split_assignment, settings)), now, seed, script, day_first, limit)
 
     def open(self, name: str, data: bytes | None = None) -> Workbook:
         from ..workbook import load
 
+        source = name if data is None else data
         return self.prepare(
-            load(name if data is None else data, now=self.now, seed=self.seed, day_first=self.day_first, name=name)
+            load(source, now=self.now, seed=self.seed, day_first=self.day_first, limit=self.limit, name=name)
         )
 
     def prepare(self, book: Workbook) -> Workbook:

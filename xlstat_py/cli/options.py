@@ -17,6 +17,13 @@ scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on t
 day_first_option = click.option(
     "--day-first/--month-first", default=None, help="How to read text such as 2/3/2023. [default: as the file hints]"
 )
+limit_option = click.option(
+    "--limit",
+    type=click.FloatRange(0, min_open=True),
+    default=1.0,
+    metavar="TIMES",
+    help="Allow this many times the usual work and memory.",
+)
 functions_option = click.option(
     "--functions", metavar="FILE.py", help="Run this file, and let formulas call the functions that it defines."
 )
@@ -32,6 +39,7 @@ workbook_options = _together(
     click.option("--seed", type=click.IntRange(0), metavar="N", help="Make random numbers repeatable."),
     day_first_option,
     functions_option,
+    limit_option,
 )
 """Those that `Setup.of` takes."""
 table_options = _together(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import click
 import numpy as np
 
 from ..files import naming
+from ..locating import names_a_formula
 from ..model.grids import Area
 from ..parallel import run_tasks
 from ..reports.tables import Reading, read_table
@@ -38,18 +40,24 @@ def _sweep(book: Workbook, outputs: list[str], inputs: Columns) -> tuple[Columns
     """A column for each output cell, and whether all cells could be calculated."""
     columns = {}
     for ref, values in book.sweep(inputs, outputs).items():
-        if values.ndim == 1:
+        if values.ndim == 1 and list not in map(type, values):
             columns[ref] = values.tolist()
             continue
+        # Where a result is smaller than in other scenarios, the cells that it lacks are blank.
+        tables = [rows if isinstance(rows, list) else [[rows]] for rows in values.tolist()]
         area = _located(book, ref)
-        for row, col in np.ndindex(values.shape[1:]):
-            columns[str(area.part(row, col, 1, 1))] = values[:, row, col].tolist()
+        for row, col in np.ndindex(max(map(len, tables), default=0), max((len(t[0]) for t in tables), default=0)):
+            stays = area and not names_a_formula(book.model, ref)
+            name = str(area.part(row, col, 1, 1)) if area and stays else f"{ref}[{row + 1},{col + 1}]"
+            columns[name] = [rows[row][col] if row < len(rows) and col < len(rows[0]) else None for rows in tables]
     return columns, not book.calculator.problems.cells
 
 
-def _located(book: Workbook, ref: str) -> Area:
-    with book.working(ref):
+def _located(book: Workbook, ref: str) -> Area | None:
+    """A name may stand for a value that is in no cell."""
+    with suppress(InputError), book.working(ref):
         return book.locate(ref)
+    return None
 
 
 def _on_cluster(
@@ -59,12 +67,14 @@ def _on_cluster(
     size = min(_SCENARIOS_PER_TASK, -(-count // _SMALLEST_SHARE))
     tasks = [{name: values[at : at + size] for name, values in inputs.items()} for at in range(0, count, size)]
     results: Columns = {}
-    complete = True
-    for _, outcome in run_tasks(work, tasks, len(tasks), 1, scheduler):
+    complete, done = True, 0
+    for task, outcome in run_tasks(work, tasks, len(tasks), 1, scheduler):
         if isinstance(outcome, InputError):
             raise outcome
-        for name, values in outcome[0].items():
-            results.setdefault(name, []).extend(values)
+        length = len(next(iter(task.values())))
+        for name in {**results, **outcome[0]}:
+            results.setdefault(name, [None] * done).extend(outcome[0].get(name, [None] * length))
+        done += length
         complete &= outcome[1]
     return results, complete
 

@@ -30,9 +30,9 @@ def is_blocked(book: Book, block: Block, wanted: Rect) -> bool:
 def resize(block: Block, rect: Rect) -> None:
     """Give a dynamic array another rectangle, and leave blank the cells that it gives up."""
     store = block.sheet.store
+    store.cover(rect)
     old = store.addresses(*block.cells())
     store.values[old], store.owners[old] = BLANK_CELL, 0
-    store.cover(rect)
     store.owners[store.rect_addresses(rect)] = block.number
     block.rect = rect
     block.sheet.forget()

@@ -18,6 +18,7 @@ from ..syntax.addresses import Rect
 from ..syntax.shape import Shape
 from ..values.cells import ERROR_CELLS, Cells, Ints, is_pending
 from ..values.errors import SPILL, Uncalculable
+from ..values.meter import Exhausted
 from . import arrays, evaluator, ordered, recurrences, twins
 from .data_tables import data_table
 from .demand import demand
@@ -31,6 +32,8 @@ T = TypeVar("T")
 _DEEPEST_SUPPLY = 20
 _MOST_RESIZES = 50
 _WORTH_A_TRY = 2000
+_BYTES_OF_A_RESULT, _WORK_OF_A_RESULT = 120, 30
+"""For each cell that an array fills. The bytes are those that saving it takes."""
 
 
 class Calculator:
@@ -38,6 +41,8 @@ class Calculator:
         self.book, self.evaluator = book, shared or Evaluator(book)
         self.stale, self.problems = Staleness(self.evaluator), Problems(self.evaluator)
         self.tables_in_progress: set[Block] = set()
+        self.renews = True
+        """Whether a formula draws new random numbers when an edit changes its inputs."""
         self._running: set[int] = set()
         self.growths = 0
         """How often a spill has changed size, which may move every cell of its sheet."""
@@ -53,22 +58,29 @@ class Calculator:
         self._owners.clear()
         self._twins.clear()
         self.problems.disproved.clear()
-        self.stale.spread([(sheet, rect), *self.stale.unblock(sheet, rect)], self.evaluator.reaching)
+        renews = self.renews and bool(self.evaluator.drawing)
+        self.stale.spread([(sheet, rect), *self.stale.unblock(sheet, rect)], self.evaluator.reaching, renews)
 
     def restart(self) -> None:
         """Compile and calculate everything anew, because sheets, names or functions have changed."""
         self.evaluator.recompile()
+        self.problems.disproved.clear()
+        self._owners.clear()
+        self._twins.clear()
         self.stale = Staleness(self.evaluator)
         self.stale.mark_all()
 
     def calculate(self, wanted: tuple[Sheet, Rect] | None = None) -> None:
         """Bring a range up to date, or the whole workbook."""
-        try:
-            self._calculate(wanted)
-        except (KeyboardInterrupt, MemoryError):
-            # A cycle may have been left with its first guesses, which must not pass for results.
-            self.stale.mark_all()
-            raise
+        if not self.stale.blocks:
+            return
+        with self.evaluator.meter.allowing(self.book.cells_held):
+            try:
+                self._calculate(wanted)
+            except (KeyboardInterrupt, MemoryError, Exhausted):
+                # A cycle may have been left with its first guesses, which must not pass for results.
+                self.stale.mark_all(sound=False)
+                raise
 
     def _calculate(self, wanted: tuple[Sheet, Rect] | None) -> None:
         self._resizes.clear()
@@ -95,12 +107,13 @@ class Calculator:
 
     def answer(self, question: Callable[[], T]) -> T:
         """Evaluate something that stands in no cell, calculating the cells that it turns out to read."""
-        while True:
-            try:
-                return question()
-            except Pending as pending:
-                rows, cols = pending.sheet.store.positions(pending.addresses)
-                self.calculate((pending.sheet, Rect.around(rows, cols)))
+        with self.evaluator.meter.allowing(self.book.cells_held):
+            while True:
+                try:
+                    return question()
+                except Pending as pending:
+                    rows, cols = pending.sheet.store.positions(pending.addresses)
+                    self.calculate((pending.sheet, Rect.around(rows, cols)))
 
     def _verify_kept_results(self) -> bool:
         problems, disproved = self.problems, []
@@ -242,16 +255,26 @@ class Calculator:
                 store = block.sheet.store
                 store.values[store.address(row, col)] = result
             elif block.mode is Mode.DATA_TABLE:
+                self._afford(block, block.rect)
                 self._fill(block, data_table(self, block))
             elif block.mode is Mode.ARRAY:
+                self._afford(block, block.rect)
                 self._fill(block, arrays.fitted(self.evaluator.array(block), block.rect))
             else:
                 self._spill(block, self.evaluator.array(block))
+        except Exhausted as exhausted:
+            if block.mode is not Mode.PLAIN:
+                exhausted.place = block.sheet.label(Rect.cell(row, col))
+            raise
         except Uncalculable as cause:
             self.problems.give_up([cell], cause.reason, cause.error)
             return
         if self.book.precision_as_displayed:
             block.sheet.round_as_displayed(extent(cell))
+
+    def _afford(self, block: Block, rect: Rect) -> None:
+        self.evaluator.meter.keep(block, rect.size * _BYTES_OF_A_RESULT)
+        self.evaluator.meter.work(rect.size * _WORK_OF_A_RESULT)
 
     def _fill(self, block: Block, result: Cells) -> None:
         store = block.sheet.store
@@ -265,6 +288,7 @@ class Calculator:
         if unstable or (wanted != block.rect and arrays.is_blocked(self.book, block, wanted)):
             self.stale.blocked_spills[block] = wanted
             wanted, result = Rect.cell(top, left), np.full((1, 1), ERROR_CELLS[SPILL])
+        self._afford(block, wanted)
         if wanted != block.rect:
             self._resized.append((block, block.rect))
             self._resizes[block] = self._resizes.get(block, 0) + 1

@@ -5,13 +5,16 @@ Only here can a circular reference be told from a recurrence, because only reads
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..model.book import Book, Iteration
 from ..model.sheet import Pending
-from ..values.cells import Cells, is_blank, is_error, is_pending
+from ..model.store import CellStore
+from ..values.cells import Cells, bits, is_blank, is_error, is_pending
 from ..values.comparison import agree
 from ..values.errors import REF
 from .problems import Cell, extent, formula_cell, is_stale
@@ -70,18 +73,22 @@ def demand(calculator: Calculator, first: Cell, log: list[Cell] | None = None) -
             cycle, guessed = [], []
 
 
+def _last(store: CellStore) -> Cells:
+    return store.stored if store.last is None else store.last
+
+
 def _guess(cells: list[Cell]) -> None:
-    """Start from the stored result, as Excel does, or from 0."""
+    """Start from the last result, as Excel does, or from 0."""
     for cell in cells:
         store = cell[0].sheet.store
         addresses = store.rect_addresses(extent(cell))
-        stored = store.stored[addresses]
-        store.values[addresses] = np.where(is_pending(stored) | is_error(stored) | is_blank(stored), 0.0, stored)
+        last = _last(store)[addresses]
+        store.values[addresses] = np.where(is_pending(last) | is_error(last) | is_blank(last), 0.0, last)
 
 
-def _values(cells: list[Cell], layer: str = "values") -> Cells:
+def _values(cells: list[Cell], layer: Callable[[CellStore], Cells] = attrgetter("values")) -> Cells:
     stores = [cell[0].sheet.store for cell in cells]
-    return np.array([getattr(s, layer).item(s.address(c[1], c[2])) for s, c in zip(stores, cells, strict=True)])
+    return np.array([layer(s).item(s.address(c[1], c[2])) for s, c in zip(stores, cells, strict=True)])
 
 
 def _iterate(calculator: Calculator, cycle: list[Cell], guessed: list[Cell]) -> None:
@@ -90,7 +97,9 @@ def _iterate(calculator: Calculator, cycle: list[Cell], guessed: list[Cell]) -> 
         # A start from 0 often divides by it, and the error would then go round for ever.
         for block, row, col in guessed:
             block.sheet.store.values[block.sheet.store.address(row, col)] = 1.0
-    before, limit = _values(cycle, "stored"), settings.tolerance
+    before = _values(cycle, _last)
+    as_saved = (bits(before) == bits(_values(cycle, attrgetter("stored")))).all()
+    limit = settings.tolerance * (1 if as_saved else _SETTLED)
     for _ in range(settings.rounds - 1):
         after = _values(cycle)
         if len(after) == len(before) and agree(after, before, 0.0, limit).all():

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -13,11 +15,12 @@ from ..model.blocks import Block, Mode
 from ..model.book import Book
 from ..model.sheet import Pending, Sheet
 from ..syntax import tree
-from ..syntax.addresses import Rect
+from ..syntax.addresses import MAX_COLS, Rect
 from ..syntax.parser import parse_stored
 from ..values.cells import Cells, Ints, all_numbers, is_blank, is_function
 from ..values.distinct import groups
 from ..values.errors import CALC, NUM, REF, VALUE, Uncalculable
+from ..values.meter import Exhausted
 from .compiler import Compiler
 from .program import Program, constant
 from .programs import Programs
@@ -26,6 +29,10 @@ from .recursion import Recursion, TooDeep
 
 SMALLEST_BATCH = 4
 LARGEST_BATCH = 1 << 17
+_WORK_OF_A_RUN, _WORK_OF_A_NAME, _WORK_OF_A_CHARACTER = 8000, 700, 150
+_MOST_NAMES_RUN = 2_000_000
+"""A name that expands to more is not run at all."""
+_WORK_TO_RESOLVE, _WORK_TO_COMPILE = 5000, 100_000
 
 
 class Abandon(Exception):
@@ -35,7 +42,13 @@ class Abandon(Exception):
 class Evaluator:
     def __init__(self, book: Book) -> None:
         self.book, self.programs = book, Programs(book)
-        self.nested: Callable[[Lazy, Frame, list[Operand] | None], Operand] = Recursion().call
+        self.meter = book.environment.meter
+        self.nested: Callable[[Lazy, Frame, list[Operand] | None], Operand] = Recursion(self.meter).call
+        self._running: Frame | None = None
+        self._drawn: Any = 0
+        """How many random numbers the running formula has drawn: in its one cell, or in each lane."""
+        self.drawing: set[Block] = set()
+        """Blocks that read cells and have drawn random numbers."""
         self.reaching: set[Block] = set()
         """Blocks that have read cells which their formulas do not name."""
         self._resolver = lru_cache(maxsize=1 << 14)(self._compile_reference)
@@ -62,9 +75,11 @@ class Evaluator:
         self.reaching.add(block)
 
     def resolve(self, frame: Frame, text: str) -> Operand:
+        self.meter.work(_WORK_TO_RESOLVE)
         return self._resolver(text, frame.block.sheet)(frame)
 
     def _compile_reference(self, text: str, sheet: Sheet) -> Lazy:
+        self.meter.work(_WORK_TO_COMPILE)
         shape = parse_stored(text)
         nodes = list(tree.walk(shape.tree)) if shape.tree is not None else [tree.Constant(None)]
         for node in nodes:
@@ -77,9 +92,39 @@ class Evaluator:
         fixed = _fixed(nodes[0])
         return Compiler(self.programs, self.book, sheet, True, shape.params_at(0, 0)).compile(fixed, True, False)
 
+    def random(self, frame: Frame, shape: tuple[int, ...]) -> Any:
+        block, draws, whole = frame.block, self.book.draws, self._running or frame
+        if block.number and self.program(block).reads:
+            self.drawing.add(block)
+        if whole.size:
+            if type(self._drawn) is int:
+                self._drawn = np.zeros(whole.size if whole.lanes is None else whole.lanes.max() + 1, np.int64)
+            lanes = np.arange(frame.size) if frame.lanes is None else frame.lanes
+            ordinal = self._drawn[lanes]
+            self._drawn[lanes] += 1
+        else:
+            # Any lanes here are the elements of one cell's MAP.
+            count = math.prod(shape)
+            ordinal = self._drawn + np.arange(count).reshape(shape) if shape else self._drawn
+            self._drawn += count
+        offset = (frame.row - block.rect.top) * np.int64(MAX_COLS) + (frame.col - block.rect.left)
+        place = draws.origin(block, self.book.stored_blocks) + (offset if offset.ndim else int(offset))
+        return draws.uniform(place, self.renewals(frame), ordinal)
+
+    def renewals(self, frame: Frame) -> Any:
+        return self.book.draws.count(frame.block, frame.row, frame.col)
+
     def run(self, frame: Frame) -> Operand:
+        outer, drawn, self._running, self._drawn = self._running, self._drawn, frame, 0
         try:
-            result = self.program(frame.block).run(frame)
+            program, length = self.program(frame.block), len(frame.block.shape.text)
+            names = min(program.expansions, _MOST_NAMES_RUN)
+            self.meter.work(_WORK_OF_A_RUN + _WORK_OF_A_NAME * names + (_WORK_OF_A_CHARACTER + frame.size) * length)
+            result = program.run(frame)
+        except Exhausted as exhausted:
+            if frame.block.number:
+                exhausted.place = frame.block.sheet.label(Rect.cell(int(np.min(frame.row)), int(np.min(frame.col))))
+            raise
         except TooDeep as deep:
             if frame.size > deep.frame.size:
                 raise (
@@ -93,6 +138,8 @@ class Evaluator:
         except Exception as fault:
             # Our own fault must neither stop the other cells nor pass for a result.
             raise Uncalculable(f"a fault in xlstat: {type(fault).__name__}: {fault}", VALUE) from fault
+        finally:
+            self._running, self._drawn = outer, drawn
         if result is None or result is OMITTED:
             return 0.0
         if type(result) is np.ndarray and not all_numbers(result):

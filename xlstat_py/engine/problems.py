@@ -12,6 +12,7 @@ from ..values.cells import ERROR_CELLS, PENDING_BITS, bits, is_pending
 from ..values.comparison import agree
 from ..values.errors import ExcelError
 from .evaluator import Evaluator
+from .mentions import mentions
 
 Cell: TypeAlias = tuple[Block, int, int]
 """A formula's cell. For an array formula it is the top left one."""
@@ -74,6 +75,8 @@ class Problems:
         if (stored != stored and is_pending(stored)) or (self.book.has_placeholders and stored == 0):
             return False
         if block.mode is not Mode.PLAIN and is_pending(store.window(store.stored, block.rect)).any():
+            return False
+        if self.book.redefined and not self.book.redefined.isdisjoint(mentions(self.book, block.shape, block.sheet)):
             return False
         if self.always_keep:
             return True

@@ -6,11 +6,13 @@ from collections.abc import Hashable, Sequence
 
 from ..functions.frame import Frame, Lazy, Operand
 from ..values.errors import NUM, Uncalculable
+from ..values.meter import Meter
 
 MAX_DEPTH = 2500
 MAX_REENTRIES = 300_000
 """For a recursion that branches, and so could run for ever within the depth."""
 _MOST_IN_A_BATCH = 2 * MAX_DEPTH
+_WORK_OF_A_CALL, _WORK_OF_A_LANE = 10_000, 30
 _PLAIN = {float, str, bool}
 
 
@@ -32,16 +34,18 @@ class _Running:
 
 
 class Recursion:
-    def __init__(self) -> None:
-        self._depth = 0
+    def __init__(self, meter: Meter) -> None:
+        self._meter = meter
         self._running: dict[Lazy, _Running] = {}
 
     def call(self, body: Lazy, frame: Frame, arguments: Sequence[Operand] | None) -> Operand:
         """`arguments` are given if nothing else decides the result. A recursion then takes each set of them once."""
-        if self._depth >= MAX_DEPTH:
+        meter = self._meter
+        meter.work(_WORK_OF_A_CALL + _WORK_OF_A_LANE * frame.size)
+        if meter.depth >= MAX_DEPTH:
             raise TooDeep(frame)
         running = self._running.get(body)
-        self._depth += 1
+        meter.depth += 1
         try:
             if running is None:
                 self._running[body] = _Running(frame)
@@ -61,6 +65,6 @@ class Recursion:
                 running.results[key] = result
             return result
         finally:
-            self._depth -= 1
+            meter.depth -= 1
             if running is None:
                 del self._running[body]

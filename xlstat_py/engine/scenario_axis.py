@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -34,21 +34,29 @@ _LARGEST_RANGE = 1 << 18
 class ScenarioAxis(Evaluator):
     """Evaluates formulas over scenarios. Cells that vary are pending in the sheets, and have their lanes here."""
 
-    def __init__(self, calculator: Calculator, cells: int, lanes: int) -> None:
+    def __init__(self, calculator: Calculator, cells: int, lanes: int, renewals: dict[int, Ints]) -> None:
+        """`renewals` are those of the random numbers before the inputs changed."""
         super().__init__(calculator.book)
         self.programs.custom, self.programs.compiler = calculator.evaluator.programs.custom, _AxisCompiler
         self._memory = self.table = np.empty((cells, lanes))
         self.varying: dict[tuple[Sheet, int], int] = {}
         """For each cell that has been calculated, by address, its row in `table`."""
         self.order: dict[Cell, None] = {}
-        self.size = 0
+        self.size = self._first = 0
+        self._renewals_before = renewals
 
-    def start(self, inputs: Sequence[Input]) -> None:
+    def start(self, inputs: Sequence[Input], first: int) -> None:
         """Begin a chunk of scenarios, in the memory of the one before."""
-        self.size = len(inputs[0][1])
+        self.size, self._first = len(inputs[0][1]), first
         self.table = self._memory[:, : self.size]
         self.varying = {(a.sheet, a.sheet.store.address(*a.rect[:2])): row for row, (a, _) in enumerate(inputs)}
         self.table[: len(inputs)] = [values for _, values in inputs]
+
+    def renewals(self, frame: Frame) -> Any:
+        """What the change of inputs has renewed once is renewed again for each further scenario."""
+        now = super().renewals(frame)
+        step = now - self.book.draws.count(frame.block, frame.row, frame.col, self._renewals_before)
+        return now + step * (self._first + (np.arange(self.size) if frame.lanes is None else frame.lanes))
 
     def cell_lanes(self, frame: Frame, sheet: Sheet, row: int, col: int) -> Operand:
         found = self.varying.get((sheet, sheet.store.address(row, col)))

@@ -27,7 +27,10 @@ def find_twins(calculator: Calculator) -> dict[int, list[Block]]:
     for block in map(calculator.book.blocks.__getitem__, calculator.stale.blocks):
         if block.mode is not Mode.PLAIN and block.mode is not Mode.DATA_TABLE and block.rect.size == 1:
             alike[block.sheet, block.shape, block.params, block.mode].append(block)
-    return {block.number: twins for twins in alike.values() if len(twins) >= _FEWEST for block in twins}
+    many = [twins for twins in alike.values() if len(twins) >= _FEWEST]
+    # Random numbers belong to a block, and a batch has only one.
+    steady = [twins for twins in many if "volatile" not in calculator.evaluator.program(twins[0]).traits]
+    return {block.number: twins for twins in steady for block in twins}
 
 
 def calculate_twins(calculator: Calculator, twins: list[Block]) -> None:

@@ -25,6 +25,7 @@ from ..model.grids import MovingArea
 from ..syntax.addresses import Rect
 from ..syntax.shape import Params
 from ..values.cells import Ints
+from ..values.meter import Meter
 
 Operand: TypeAlias = Any
 Lazy: TypeAlias = Callable[["Frame"], Operand]
@@ -32,6 +33,7 @@ Lazy: TypeAlias = Callable[["Frame"], Operand]
 
 BATCH_BUDGET = 1 << 20
 """The most values that one step may hold for all lanes together."""
+_WORK_OF_A_VALUE = 2
 
 
 class Omitted(Enum):
@@ -52,6 +54,7 @@ class Host(Protocol):
     """What functions may ask of the engine."""
 
     book: Book
+    meter: Meter
     nested: Callable[[Lazy, Frame, list[Operand] | None], Operand]
     """Evaluates the body of a LAMBDA or a name that may call itself, given the arguments that decide it."""
 
@@ -60,6 +63,9 @@ class Host(Protocol):
 
     def cell(self, block: Block, row: int, col: int) -> float:
         """The boxed result of a block's formula, as if it were copied to this cell."""
+
+    def random(self, frame: Frame, shape: tuple[int, ...]) -> Any:
+        """The formula's next numbers from 0 up to 1. In a batch the shape is that of the lanes."""
 
     def reached(self, block: Block) -> None:
         """Note that the block reads cells which its formula does not name."""
@@ -100,6 +106,7 @@ class Frame:
         """Ask for smaller batches if this one would take too much memory."""
         if self.size * values_per_lane > BATCH_BUDGET:
             raise self.split(np.arange(self.size) // max(1, BATCH_BUDGET // values_per_lane))
+        self.host.meter.work(self.size * values_per_lane * _WORK_OF_A_VALUE)
 
     def subset(self, lanes: Ints) -> Frame:
         row, col, *params = [take_lanes(value, lanes) for value in (self.row, self.col, *self.params)]

@@ -5,13 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from ..syntax.addresses import Rect
 from ..syntax.shape import Params, Shape
+from ..values.cells import is_blank, is_pending
 from ..values.environment import Environment
 from ..values.errors import InputError
 from ..values.phrases import nearest
 from .blocks import Block, Mode
+from .draws import Draws
 from .sheet import Sheet
+
+_CELLS_OF_A_SCENARIO = 20
+"""Each result of a data table takes a calculation of the model."""
 
 
 class DefinedName(NamedTuple):
@@ -71,6 +78,11 @@ class Book(Scope):
         self.has_placeholders = False
         """The library that wrote the file calculates nothing, so a stored 0 is no result."""
         self.edited = False
+        self.redefined: set[str] = set()
+        """The names, in lower case, that no longer mean what they meant to the stored results."""
+        self.held: set[Block] = set()
+        """Blocks that keep their stored results and are never calculated."""
+        self.draws = Draws(None)
         self.iteration: Iteration | None = None
         self.precision_as_displayed = False
         self.path = ""
@@ -86,6 +98,20 @@ class Book(Scope):
         block = self.blocks[number] = Block(number, sheet, rect, shape, params, mode)
         sheet.has_formulas = True
         return block
+
+    def cells_held(self) -> int:
+        """The values and formulas that were read or set, without the cells that a formula merely claims."""
+        modes = [Mode.PLAIN, *[block.mode for block in self.blocks.values()]]
+        plain = np.array([mode is Mode.PLAIN for mode in modes])
+        count = len(modes) - int(plain.sum())
+        for store in (sheet.store for sheet in self.sheets):
+            count += int(np.count_nonzero(plain[store.owners] & ~is_blank(store.values)))
+        for block in self.blocks.values():
+            if block.mode is not Mode.PLAIN and block.rect.size > 1:
+                stored = block.sheet.store.window(block.sheet.store.stored, block.rect)
+                results = int(np.count_nonzero(~(is_blank(stored) | is_pending(stored))))
+                count += results * (_CELLS_OF_A_SCENARIO if block.mode is Mode.DATA_TABLE else 1)
+        return count
 
     def block_at(self, sheet: Sheet, row: int, col: int) -> Block | None:
         return self.blocks.get(sheet.store.owners.item(sheet.store.address(row, col)))

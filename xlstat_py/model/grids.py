@@ -9,7 +9,7 @@ import numpy as np
 
 from ..syntax.addresses import Rect
 from ..values.cells import Cells, Ints, Scalar
-from ..values.environment import pool
+from ..values.environment import current, pool
 from ..values.errors import NUM, Fail
 from .sheet import Sheet
 
@@ -17,12 +17,15 @@ T = TypeVar("T")
 G = TypeVar("G")
 MAX_ARRAY_CELLS = 54_000_000
 """Just above Excel's own limit for an array, 53,687,091."""
+_FITS_THE_CACHE = 1 << 21
+_WORK_TO_READ, _WORK_TO_MAKE, _WORK_OF_FRESH_MEMORY = 1, 4, 25
 
 
-def check_array_size(rows: int, cols: int) -> None:
+def check_array_size(rows: int, cols: int, work: int = _WORK_TO_MAKE) -> None:
     """Call before making an array whose size a formula chose."""
     if rows * cols > MAX_ARRAY_CELLS:
         raise Fail(NUM)
+    current().meter.array(rows * cols, work if rows * cols <= _FITS_THE_CACHE else _WORK_OF_FRESH_MEMORY)
 
 
 class Grid:
@@ -113,12 +116,12 @@ class Area(Grid):
         return self.rect
 
     def cells(self) -> Cells:
-        check_array_size(*self.shape)
+        check_array_size(*self.shape, _WORK_TO_READ)
         return self.sheet.read(self.rect)
 
     def used(self) -> Cells:
         rect = self.sheet.store.clip(self.rect)
-        check_array_size(*rect.shape)
+        check_array_size(*rect.shape, _WORK_TO_READ)
         return self.sheet.read(rect)
 
     def at(self, row: int, col: int) -> Scalar:

@@ -9,11 +9,15 @@ from typing import Any
 import numpy as np
 
 from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect
-from ..values.cells import BLANK_CELL, Cells, Ints
+from ..values.cells import BLANK_CELL, Cells, Ints, is_pending
+from ..values.environment import current
 from ..values.errors import InputError
+from ..values.meter import Exhausted
 
 MAX_STORED_CELLS = 100_000_000
 _ALWAYS_DENSE = 1 << 16
+_BYTES_OF_A_CELL = 48
+"""In the three arrays, and in the copies that growing and marking them take."""
 
 
 class CellStore:
@@ -27,16 +31,21 @@ class CellStore:
         self.values: Cells = np.full(1, BLANK_CELL)
         self.stored: Cells = self.values.copy()
         self.owners: Ints = np.zeros(1, np.int32)
+        self.last: Cells | None = None
+        """In a workbook that iterates, the latest results of cells that are to be calculated again."""
         self._lay_out(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
     def _lay_out(self, tops: Ints, bottoms: Ints) -> int:
         """Choose addresses for columns that run from `tops` to `bottoms`, and return how many there are."""
-        self.height, self.width = int(bottoms.max(initial=0)), len(tops)
+        height, width = int(bottoms.max(initial=0)), len(tops)
         needed = int(np.maximum(bottoms - tops, 0).sum())
         if needed > MAX_STORED_CELLS:
             raise InputError(f"its columns span more than {MAX_STORED_CELLS:,} cells")
         # In a full rectangle any range is a slice, which is worth some empty cells.
-        self.dense = self.height * self.width <= min(max(_ALWAYS_DENSE, 2 * needed), MAX_STORED_CELLS)
+        dense = height * width <= min(max(_ALWAYS_DENSE, 2 * needed), MAX_STORED_CELLS)
+        if needed and (environment := current(None)):
+            environment.meter.take(((height * width if dense else needed) - len(self.values)) * _BYTES_OF_A_CELL)
+        self.height, self.width, self.dense = height, width, dense
         if self.dense:
             tops, bottoms = np.zeros_like(tops), np.full_like(bottoms, self.height)
         tops = np.minimum(tops, bottoms)
@@ -56,11 +65,22 @@ class CellStore:
             if top < bottom:
                 all_tops[col], all_bottoms[col] = min(top, all_tops[col]), max(bottom, all_bottoms[col])
         size = self._lay_out(all_tops, all_bottoms)
-        layers = np.full(size, BLANK_CELL), np.full(size, BLANK_CELL), np.zeros(size, np.int32)
-        for new, previous in zip(layers, (self.values, self.stored, self.owners), strict=True):
+
+        def moved(previous: np.ndarray, empty: float) -> np.ndarray:
+            new = np.full(size, empty, previous.dtype)
             for (top, bottom, base), (_, _, new_base) in zip(old, self._columns, strict=False):
                 new[new_base + top : new_base + bottom] = previous[base + top : base + bottom]
-        self.values, self.stored, self.owners = layers
+            return new
+
+        self.values, self.stored = moved(self.values, BLANK_CELL), moved(self.stored, BLANK_CELL)
+        self.owners, self.last = moved(self.owners, 0), None if self.last is None else moved(self.last, BLANK_CELL)
+
+    def remember(self, addresses: Any) -> None:
+        """Keep in `last` the results of cells that are about to lose them."""
+        if self.last is None:
+            self.last = self.stored.copy()
+        values = self.values[addresses]
+        self.last[addresses] = np.where(is_pending(values), self.last[addresses], values)
 
     def cover(self, rect: Rect) -> None:
         """Make sure that every cell of the rectangle has an address."""
@@ -79,7 +99,11 @@ class CellStore:
                 spare = (old_bottom - old_top) // 2
                 tops[col] = max(0, top - spare) if top < old_top else top
                 bottoms[col] = min(MAX_ROWS, bottom + spare) if bottom > old_bottom else bottom
-        self.reserve(tops, bottoms)
+        try:
+            self.reserve(tops, bottoms)
+        except Exhausted as exhausted:
+            exhausted.place = str(rect)
+            raise
 
     def cover_cells(self, rows: Ints, cols: Ints) -> None:
         width = int(cols.max(initial=-1)) + 1
@@ -91,6 +115,7 @@ class CellStore:
     def copy(self) -> CellStore:
         twin = copy(self)
         twin.values, twin.owners = self.values.copy(), self.owners.copy()
+        twin.last = None if self.last is None else self.last.copy()
         return twin
 
     def address(self, row: int, col: int) -> int:

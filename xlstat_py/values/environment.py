@@ -1,4 +1,4 @@
-"""What a calculation needs besides its cells: the text pool, the date system, the clock and random numbers."""
+"""What a calculation needs besides its cells: the text pool, the date system, the clock and the meter."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from threading import Lock
 
 import numpy as np
 
+from .meter import Meter
 from .regions import Region
 from .text_pool import TextPool
 
@@ -43,12 +44,13 @@ _DEEP_RECURSION = _DeepRecursion()
 
 
 class Environment:
-    def __init__(self, now: datetime | None = None, seed: int | None = None, day_first: bool | None = None) -> None:
-        self.pool = TextPool()
+    def __init__(self, now: datetime | None = None, day_first: bool | None = None, limit: float = 1) -> None:
+        self.meter = Meter(limit)
+        self.pool = TextPool(self.meter)
         self.date1904 = False
         self.fixed_now = now
         self.now = now or datetime.now()
-        self.seed, self.day_first = seed, day_first
+        self.day_first = day_first
         self.pattern_seconds = 0.0
         """How far regular expressions have overrun the time that ordinary ones take."""
         self.find_region: Callable[[], Region] = Region
@@ -58,10 +60,6 @@ class Environment:
         """Few formulas depend on it, so the file is not searched for it until one does."""
         region = self.find_region()
         return region if self.day_first is None else region._replace(day_first=self.day_first)
-
-    @cached_property
-    def random(self) -> np.random.Generator:
-        return np.random.default_rng(self.seed)
 
     @contextmanager
     def active(self) -> Iterator[None]:

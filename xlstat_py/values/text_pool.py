@@ -28,12 +28,18 @@ from .cells import (
 )
 from .distinct import factorize
 from .errors import ExcelError
+from .meter import Meter
+
+_BYTES_OF_A_TEXT = 150
+_WORK_OF_A_VALUE = 250
+"""A value is taken out of an array so that Python can work on it."""
 
 
 class TextPool:
     """A workbook's distinct strings. It boxes and unboxes values, since only text needs more than the bits."""
 
-    def __init__(self) -> None:
+    def __init__(self, meter: Meter | None = None) -> None:
+        self.meter = meter or Meter()
         self.texts: list[str] = []
         self._indexes: dict[str, int] = {}
         self.functions: list[Any] = []
@@ -42,6 +48,7 @@ class TextPool:
     def index(self, text: str) -> int:
         found = self._indexes.get(text)
         if found is None:
+            self.meter.take(len(text) + _BYTES_OF_A_TEXT)
             found = self._indexes[text] = len(self.texts)
             self.texts.append(text)
         return found
@@ -81,7 +88,10 @@ class TextPool:
     def box_texts(self, texts: list[str]) -> Cells:
         indexes = self._indexes
         found = [indexes.setdefault(text, len(indexes)) for text in texts]
-        self.texts += reversed(list(islice(reversed(indexes), len(indexes) - len(self.texts))))
+        new = list(islice(reversed(indexes), len(indexes) - len(self.texts)))
+        self.texts += reversed(new)
+        self.meter.work(sum(map(len, texts)))
+        self.meter.take(sum(map(len, new)) + _BYTES_OF_A_TEXT * len(new))
         return text_cells(np.array(found, np.int64))
 
     def box_rows(self, rows: Iterable[Iterable[Scalar]]) -> Cells:
@@ -89,6 +99,7 @@ class TextPool:
 
     def unbox_all(self, cells: Cells) -> list[Scalar]:
         """The values in reading order."""
+        self.meter.array(cells.size, _WORK_OF_A_VALUE)
         flat = cells.ravel()
         others = (flat != flat).nonzero()[0]
         if len(others) == len(flat) > 16 and is_text(flat).all():

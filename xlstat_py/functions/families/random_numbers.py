@@ -1,38 +1,46 @@
-"""Random numbers, drawn from the workbook's own generator so that a seed repeats them."""
+"""Random numbers, which the engine derives from the seed and the cell."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from ...values.cells import Cells, fail_where
-from ...values.environment import current
 from ...values.errors import NUM, VALUE, Fail
 from ..array_arguments import new_shape
 from ..frame import Frame
-from ..parameters import Numbers
-from ..registry import function
+from ..operands import align
+from ..parameters import Numbers, Value
+from ..registry import Function, function
 
 
-def _integers(lowest: Numbers, highest: Numbers, shape: tuple[int, ...]) -> Numbers:
+def _integers(bottom: Numbers, top: Numbers, chance: Numbers) -> Numbers:
     """Floats serve ranges that NumPy's integers cannot hold."""
-    return lowest + np.floor(current().random.random(shape) * (highest - lowest + 1))
+    lowest, highest = np.ceil(bottom), np.floor(top)
+    return fail_where(bottom > top, NUM, lowest + np.floor(chance * (highest - lowest + 1)))
+
+
+_BETWEEN = Function(("RANDBETWEEN",), _integers, toolpak=True)
 
 
 @function("RAND", volatile=True)
 def rand(frame: Frame) -> Numbers:
     """A random number from 0 up to 1."""
-    return current().random.random(frame.size or None)
+    return frame.host.random(frame, (frame.size,) if frame.size else ())
 
 
 @function("RANDBETWEEN", volatile=True, toolpak=True)
-def randbetween(bottom: Numbers, top: Numbers) -> Numbers:
+def randbetween(frame: Frame, bottom: Value, top: Value) -> Numbers:
     """A random integer between two numbers, which are included."""
-    drawn = _integers(np.ceil(bottom), np.floor(top), np.broadcast(bottom, top).shape)
-    return fail_where(bottom > top, NUM, drawn)
+    shapes = [limit.shape for limit in align(frame, [bottom, top]) if type(limit) is np.ndarray and limit.ndim > 1]
+    if shapes:
+        frame.cell()
+    chance = frame.host.random(frame, np.broadcast_shapes(*shapes)) if shapes else rand(frame)
+    return _BETWEEN.apply(frame, [bottom, top, chance])
 
 
 @function("RANDARRAY", volatile=True)
 def randarray(
+    frame: Frame,
     rows: int | None = None,
     columns: int | None = None,
     min: float = 0.0,
@@ -43,4 +51,5 @@ def randarray(
     shape, top = new_shape(rows, columns), 1.0 if max is None else max
     if min > top or (whole_number and (min % 1 or top % 1)):
         raise Fail(VALUE)
-    return _integers(min, top, shape) if whole_number else min + current().random.random(shape) * (top - min)
+    chance = frame.host.random(frame, shape)
+    return _integers(min, top, chance) if whole_number else min + chance * (top - min)
