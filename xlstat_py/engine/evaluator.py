@@ -29,10 +29,11 @@ from .recursion import Recursion, TooDeep
 
 SMALLEST_BATCH = 4
 LARGEST_BATCH = 1 << 17
-_WORK_OF_A_RUN, _WORK_OF_A_NAME, _WORK_OF_A_CHARACTER = 8000, 700, 150
+_WORK_OF_A_RUN, _WORK_OF_A_NAME, _WORK_OF_A_CHARACTER = 14_000, 700, 150
 _MOST_NAMES_RUN = 2_000_000
 """A name that expands to more is not run at all."""
-_WORK_TO_RESOLVE, _WORK_TO_COMPILE = 5000, 100_000
+_WORK_TO_RESOLVE, _WORK_TO_COMPILE = 20_000, 100_000
+_WORK_OF_A_DRAW = 30
 
 
 class Abandon(Exception):
@@ -105,6 +106,7 @@ class Evaluator:
         else:
             # Any lanes here are the elements of one cell's MAP.
             count = math.prod(shape)
+            self.meter.work(_WORK_OF_A_DRAW * count)
             ordinal = self._drawn + np.arange(count).reshape(shape) if shape else self._drawn
             self._drawn += count
         offset = (frame.row - block.rect.top) * np.int64(MAX_COLS) + (frame.col - block.rect.left)

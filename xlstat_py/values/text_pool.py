@@ -31,7 +31,8 @@ from .errors import ExcelError
 from .meter import Meter
 
 _BYTES_OF_A_TEXT = 150
-_WORK_OF_A_VALUE = 250
+_WORK_OF_A_TEXT = 700
+_WORK_OF_A_VALUE = 400
 """A value is taken out of an array so that Python can work on it."""
 
 
@@ -90,7 +91,7 @@ class TextPool:
         found = [indexes.setdefault(text, len(indexes)) for text in texts]
         new = list(islice(reversed(indexes), len(indexes) - len(self.texts)))
         self.texts += reversed(new)
-        self.meter.work(sum(map(len, texts)))
+        self.meter.work(sum(map(len, texts)) + _WORK_OF_A_TEXT * len(texts))
         self.meter.take(sum(map(len, new)) + _BYTES_OF_A_TEXT * len(new))
         return text_cells(np.array(found, np.int64))
 
