@@ -63,7 +63,7 @@ def _as_array(table: Any) -> np.ndarray:
         column.to_numpy() if column.dtype.is_numeric() else np.fromiter(column.to_list(), object, len(column))
         for column in (frame.iter_columns() if isinstance(frame, narwhals.DataFrame) else [frame])
     ]
-    return np.column_stack(columns or [[]]) if isinstance(frame, narwhals.DataFrame) else columns[0]
+    return np.column_stack(columns or [np.zeros(0)]) if isinstance(frame, narwhals.DataFrame) else columns[0]
 
 
 def to_cells(table: Any, environment: Environment) -> Cells:

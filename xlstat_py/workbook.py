@@ -71,8 +71,8 @@ class Workbook:
             raise InputError('Workbook() makes a new workbook; to open one, write load("model.xlsx")')
         if not (seed is None or (isinstance(seed, Integral) and int(seed) >= 0)):
             raise InputError(f"the seed is a whole number from 0 up, not {seed!r}")
-        if not isinstance(now, datetime | None):
-            raise InputError(f"`now` is a datetime, such as datetime(2027, 1, 31, 9), not {now!r}")
+        if not isinstance(now, datetime | None) or (now and now.tzinfo):
+            raise InputError(f"`now` is a datetime without a time zone, such as datetime(2027, 1, 31, 9), not {now!r}")
         self.environment = Environment(now, day_first, limit)
         # Until its cells can be counted, a file is taken to hold one for each byte.
         with self.environment.active(), self.environment.meter.allowing(lambda: len(data or b"")):
@@ -237,7 +237,7 @@ class Workbook:
             )
 
     def _evaluate(self, formula: str, sheet: Sheet) -> Any:
-        shape = edits.typed_shape(self.calculator, sheet, _FIRST_CELL, formula)
+        shape = edits.typed_shape(self.calculator, sheet, _FIRST_CELL, formula, to_store=False)
         block = Block(0, sheet, _FIRST_CELL, shape, shape.params_at(0, 0), Mode.DYNAMIC)
         # Each evaluation has random numbers of its own.
         self.model.draws.origins[0] = self._evaluations = self._evaluations + 1
@@ -306,10 +306,10 @@ class Workbook:
             self.warn_of_uncalculated()
         with self.environment.active():
             if not isinstance(target, str | os.PathLike):
-                return write_package(self.model, self.source, target)
+                return write_package(self.model, self.source, target, self.calculator.problems.any_lost())
             with replacing(target) as file:
                 self.source.check_suffix(Path(target).suffix)
-                write_package(self.model, self.source, file)
+                write_package(self.model, self.source, file, self.calculator.problems.any_lost())
 
     def to_bytes(self) -> bytes:
         data = io.BytesIO()

@@ -10,7 +10,9 @@ from xlstat_py.functions.reference import entries
 
 @needs_shared
 def test_every_function_that_needs_nothing_outside_is_declared():
-    assert {entry.name for entry in entries()} == set((SHARED / "oracle" / "excel-functions.txt").read_text().split())
+    listed = set((SHARED / "oracle" / "excel-functions.txt").read_text().split())
+    undocumented = {"ECMA.CEILING", "NUMBERSTRING", "DATESTRING"}
+    assert {entry.name for entry in entries()} == listed | undocumented
 
 
 def test_every_function_is_described():

@@ -10,7 +10,7 @@ from tests.support import VALUE, book_with, value_of
 from xlstat_py.functions.registry import all_functions
 from xlstat_py.syntax.function_names import BUILT_IN
 from xlstat_py.syntax.parser import parse_stored
-from xlstat_py.syntax.spelling import lacks_prefix, with_prefixes
+from xlstat_py.syntax.prefixes import with_prefixes
 
 
 def with_table():
@@ -162,5 +162,5 @@ def test_a_sheet_is_quoted_where_it_could_be_read_as_something_else(name):
 )
 def test_prefixes_that_a_library_left_out(written, mended, expected):
     assert with_prefixes(written) == with_prefixes(mended) == mended
-    assert lacks_prefix(parse_stored(written)) and not lacks_prefix(parse_stored(mended))
+    assert parse_stored(written).lacks_prefix and not parse_stored(mended).lacks_prefix
     assert xl.load(package(rows(A1=1, A2=2, A3=3, B1=(None, written), C1=(None, mended))))["B1:C1"] == [[expected] * 2]

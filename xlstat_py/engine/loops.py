@@ -70,7 +70,7 @@ class Loop:
     """
 
     def __init__(self, compiler: Compiler, root: Node, live: dict[Read, int]) -> None:
-        if sum(1 + len(tree.children(node)) for node in tree.walk(root)) > _MOST_NODES:
+        if compiler.sheet.lotus_rules or sum(1 + len(tree.children(node)) for node in tree.walk(root)) > _MOST_NODES:
             raise Unsuited
         self._compiler, self._live, self._temporaries = compiler, live, 0
         self.reads: list[Read] = []
@@ -89,7 +89,7 @@ class Loop:
             return None if node.operators[0] in OPERATORS else registry.operator(node.operators[-1])
         if isinstance(node, tree.Unary):
             return registry.operator(f"unary {node.operator}")
-        return self._compiler.programs.function(node.name) if isinstance(node, tree.Call) else None
+        return self._compiler.function(node) if isinstance(node, tree.Call) else None
 
     def _apart(self, node: Node, array: bool, as_value: bool) -> Lazy | None:
         """The node compiled by itself, unless it may read a cell being calculated."""

@@ -104,6 +104,10 @@ class Problems:
                 verdict = None
         return verdict
 
+    def any_lost(self) -> bool:
+        """Whether a cell holds an error only because we could not calculate it."""
+        return not all(problem.kept for problem in self.cells.values())
+
     def drop_outdated(self) -> None:
         """Forget the cells that have been overwritten or are to be calculated again."""
         self._whole_blocks.clear()

@@ -12,6 +12,7 @@ from ..syntax.function_names import STORED_NAMES
 from ..syntax.parser import parse_stored
 from ..syntax.shape import Shape
 from ..values.errors import NUM
+from . import pictures
 from .compiler import Compiler
 from .program import Program, uncalculable
 
@@ -23,6 +24,7 @@ class Programs:
     def __init__(self, book: Book) -> None:
         self.book = book
         self.compiler = Compiler
+        self._has_pictures = any(sheet.pictures for sheet in book.sheets)
         self.custom: dict[str, Function] = {}
         self._formulas: dict[tuple[Shape, Sheet, bool], Program] = {}
         self._names: dict[tuple[int, Sheet], Program] = {}
@@ -34,6 +36,8 @@ class Programs:
             compiler = self.compiler(self, self.book, sheet, key[2])
             program = self._formulas[key] = compiler.program
             program.run = compiler.root(shape, True)
+            if self._has_pictures:
+                program.run = pictures.guarded(program.run, sheet, program.reads)
         return program
 
     def name(self, defined: DefinedName, scope: Scope, sheet: Sheet) -> Program:

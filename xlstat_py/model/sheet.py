@@ -38,6 +38,8 @@ class Sheet:
         """Its formulas follow Lotus 1-2-3, which Excel calls transition formula evaluation."""
         self.link_state: Literal["not stored", "unreadable"] | None = None
         """Why a sheet of a linked workbook has no values: the file leaves them out, or Excel failed to read them."""
+        self.pictures: set[tuple[int, int]] = set()
+        """The cells that the file stores as #VALUE!, but that show a picture or a linked data type."""
         self.hidden_rows: list[int] = []
         self.filtered: list[Rect] = []
         """The ranges that have a filter set. The file marks rows that a filter hides as merely hidden."""

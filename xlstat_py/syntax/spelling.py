@@ -11,12 +11,9 @@ from . import tree
 from .addresses import quote_sheet
 from .function_names import BUILT_IN, FILE_PREFIXES, STORED_NAMES, declares
 from .parser import bare_name, parse_stored
-from .prefixes import with_prefixes
 from .shape import Shape
 from .tokens import FormulaError, Token, tokenize
 from .tree import Node
-
-__all__ = ["StoredSpelling", "declared", "displayed", "lacks_prefix", "with_prefixes"]
 
 _AS_SIGNS = {"ANCHORARRAY(": ("", "#"), "SINGLE(": ("@", "")}
 _OPERANDS = {"prefix", "cells", "rows", "cols", "name", "table", "error", "number", "text", "function", "(", "{"}
@@ -33,11 +30,6 @@ def _is_one_operand(tokens: list[Token], or_range: bool) -> bool:
         depth += (token.kind in ("function", "(", "{")) - (token.kind in (")", "}"))
     kinds = [kind for kind in outermost if kind != "prefix"]
     return bool(kinds) and set(kinds) <= _OPERANDS | {":"} and (or_range or len(kinds) == 1)
-
-
-def lacks_prefix(shape: Shape) -> bool:
-    """Whether `with_prefixes` would change the text of a formula that came from a file."""
-    return shape.lacks_prefix
 
 
 def displayed(text: str) -> str:

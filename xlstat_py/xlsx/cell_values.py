@@ -30,6 +30,8 @@ class Values:
         self.cells, self._types = scan.valued[present], types[present]
         """The indexes of the cells that have a value."""
         self._rich_values = scan.rich_values
+        self.pictures: list[tuple[int, int]] = []
+        """The cells whose #VALUE! stands for a picture or a linked data type, once finished."""
         self._layout, starts, ends = layout, starts[present], ends[present]
         numeric = (self._types <= scanner.SHARED) | (self._types == scanner.BOOLEAN)
         self._values = np.zeros(len(starts))
@@ -84,12 +86,11 @@ class Values:
         values[self._others] = list(map(boxes.__getitem__, keys))
         for cell, number in self._rich_values.items():
             place = self.cells.searchsorted(cell)
-            if (
-                self._layout.types[cell] == scanner.ERROR
-                and cell in self.cells[place:][:1]
-                and (rich := rich_error(number))
-            ):
-                values[place] = box(rich)
+            if self._layout.types[cell] == scanner.ERROR and cell in self.cells[place:][:1]:
+                if newer := rich_error(number):
+                    values[place] = box(newer)
+                else:
+                    self.pictures.append((self._layout.rows.item(cell), self._layout.cols.item(cell)))
         return values
 
 

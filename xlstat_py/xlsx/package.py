@@ -17,6 +17,8 @@ from isal import isal_zlib
 from ..values.errors import InputError
 from .trees import Element, parse_xml
 
+APPLICATION = "xlstat"
+"""Our name in `workbook.xml`."""
 MAX_UNPACKED_BYTES = 4 << 30
 _ANY_RATIO_BYTES, _MOST_RATIO = 64 << 20, 150
 """Sheets shrink to about a tenth. A large part that shrinks far more is made to exhaust memory."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..model.book import Book
+from .package import APPLICATION
 from .reader import Source
-from .writer import APPLICATION
 
 _BY_FILE_VERSION = {APPLICATION: "xlstat", "xl": "Excel", "Calc": "LibreOffice"}
 UNKNOWN = "an unknown program"

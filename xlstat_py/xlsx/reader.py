@@ -15,7 +15,7 @@ from ..values.environment import Environment
 from ..values.errors import InputError
 from ..values.regions import Region
 from .links import read_link
-from .package import Package, relationship_id
+from .package import APPLICATION, Package, relationship_id
 from .pivots import read_pivots
 from .revision import CONTENT_TYPES
 from .sheet_layout import filtered_ranges
@@ -127,7 +127,9 @@ def _region(package: Package, part: str, texts: list[str]) -> Region:
 def _read_settings(book: Book, root: Element) -> None:
     book.environment.date1904 = is_on(root.find("{*}workbookPr"), "date1904")
     settings = root.find("{*}calcPr")
-    book.has_placeholders = is_on(settings, "fullCalcOnLoad")
+    version = root.find("{*}fileVersion")
+    is_ours = version is not None and version.get("appName") == APPLICATION
+    book.has_placeholders = is_on(settings, "fullCalcOnLoad") and not is_ours
     book.precision_as_displayed = not is_on(settings, "fullPrecision", True)
     if is_on(settings, "iterate"):
         rounds = min(int(settings.get("iterateCount", 100)), MAX_ITERATIONS)

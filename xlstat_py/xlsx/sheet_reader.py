@@ -120,6 +120,7 @@ class SheetReader:
             layout, cells = digest.piece.layout, digest.values.cells
             values = digest.values.finish(self.book.environment, self.shared_strings, self.rich_error)
             store.stored[store.addresses(layout.rows[cells], layout.cols[cells])] = values
+            sheet.pictures.update(digest.values.pictures)
         store.values[:] = store.stored
         if len(addresses):
             self._add_blocks(sheet, addresses, numbers)

@@ -14,6 +14,8 @@ from ..model.book import Book
 from ..model.sheet import Sheet
 from ..syntax.address_text import parse_a1
 from ..syntax.addresses import MAX_COLS, Rect, column_letters, reading_order
+from ..syntax.prefixes import with_prefixes
+from ..syntax.shape import Shape
 from ..values.cells import Ints, bits, is_blank, is_text
 from ..values.distinct import groups
 from . import cell_xml, scanner
@@ -35,7 +37,10 @@ _NEW_CELLS_AT_ONCE = 1 << 16
 class SheetWriter:
     """`dynamic_mark` gives the `cm` attribute that makes Excel treat an array formula as dynamic."""
 
-    def __init__(self, book: Book, sheet: Sheet, source: SheetSource, dynamic_mark: Callable[[], bytes]) -> None:
+    def __init__(
+        self, book: Book, sheet: Sheet, source: SheetSource, dynamic_mark: Callable[[], bytes], unprefixed: set[Shape]
+    ) -> None:
+        self.unprefixed = unprefixed
         self.book, self.sheet, self.source, self.dynamic_mark = book, sheet, source, dynamic_mark
         store = self.store = sheet.store
         self.values = cell_xml.as_stored(store.values)
@@ -46,6 +51,9 @@ class SheetWriter:
         for block, rect in source.ranges.items():
             if block.rect != rect:
                 self.redone[store.rect_addresses(rect)] = True
+        for block in book.blocks.values() if unprefixed else ():
+            if block.sheet is sheet and block.shape in unprefixed:
+                self.redone[store.addresses(*block.cells())] = True
         self.redone[0] = False
         self.changed = (bits(store.values) != bits(store.stored)) & (
             bits(self.values) != bits(store.stored)
@@ -106,6 +114,10 @@ class SheetWriter:
                 text = block.text(*block.rect[:2])
                 self.shared[number] = cell_xml.shared_formula_elements(text, block.rect, group + len(self.shared))
 
+    def _text(self, block: Block, row: int, col: int) -> str:
+        text = block.text(row, col)
+        return with_prefixes(text) if block.shape in self.unprefixed else text
+
     def _contents(self, rows: Ints, cols: Ints) -> tuple[list[bytes], list[bytes], list[bytes]]:
         """For each cell: its `t` and `cm` attributes, its formula, and its value."""
         addresses = self.store.addresses(rows, cols)
@@ -127,9 +139,9 @@ class SheetWriter:
                 formulas[lanes[0]] = first if (rows[lanes[0]], cols[lanes[0]]) == block.rect[:2] else others
             elif block and block.mode is Mode.PLAIN:
                 for at in lanes.tolist():
-                    formulas[at] = cell_xml.formula_element(block.text(rows.item(at), cols.item(at)))
+                    formulas[at] = cell_xml.formula_element(self._text(block, rows.item(at), cols.item(at)))
             elif block and (rows[lanes[0]], cols[lanes[0]]) == block.rect[:2]:
-                formulas[lanes[0]] = cell_xml.formula_element(block.text(*block.rect[:2]), block.rect)
+                formulas[lanes[0]] = cell_xml.formula_element(self._text(block, *block.rect[:2]), block.rect)
         return attributes, list(formulas), values
 
     def _new_rows(self, keys: Ints) -> Iterator[tuple[int, list[bytes]]]:
@@ -148,7 +160,7 @@ class SheetWriter:
         changed = self.changed[addresses]
         # These need more than a new value: they close themselves, have metadata, or were set and hold more than one.
         whole = changed & (layout.contents - layout.type_ends != 1)
-        if self.sheet.edits or self.marks or self.source.ranges:
+        if self.sheet.edits or self.unprefixed or self.marks or self.source.ranges:
             had_formula, has_formula = layout.value_starts != layout.contents, self.store.owners[addresses] != 0
             whole |= self.redone[addresses] & (had_formula | has_formula | is_text(self.values[addresses]))
         at = (changed & ~whole).nonzero()[0]

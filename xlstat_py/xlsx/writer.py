@@ -10,6 +10,7 @@ from lxml import etree
 
 from ..model.book import Book, DefinedName
 from .metadata import dynamic_array_index
+from .package import APPLICATION
 from .reader import Source
 from .revision import SPREADSHEET_TYPE, Revision
 from .sheet_reader import SheetSource
@@ -17,7 +18,6 @@ from .sheet_writer import SheetWriter
 from .strings import encode_units
 from .trees import Element, add_child, child_in_order
 
-APPLICATION = "xlstat"
 _EMPTY_SHEET = b'<worksheet xmlns="%b"><dimension ref="A1"/><sheetData></sheetData></worksheet>'
 _BEFORE_NAMES = ("sheets", "functionGroups", "externalReferences")
 
@@ -43,22 +43,25 @@ def define_name(root: Element, position: int | None, name: DefinedName) -> Eleme
     return element
 
 
-def write_package(book: Book, source: Source, target: IO[bytes]) -> None:
-    """Every cell must be up to date."""
+def write_package(book: Book, source: Source, target: IO[bytes], has_placeholders: bool) -> None:
+    """Every cell must be up to date. `has_placeholders` says that some hold an error in place of their result."""
     package, revision = source.package, Revision(source.package)
 
     @cache
     def dynamic_mark() -> bytes:
         return b' cm="%d"' % dynamic_array_index(revision, source.part)
 
+    # Beside macros, a bare TEXTJOIN that Excel stored is one of them.
+    may_be_macros = package.related(source.part, "vbaProject") and not book.has_placeholders
+    unprefixed = set() if may_be_macros else {b.shape for b in book.blocks.values() if b.shape.lacks_prefix}
     for sheet in book.sheets:
         if sheet.is_worksheet and sheet not in source.sheets:
             added = SheetSource(add_sheet_part(revision, source.part, sheet.name))
             empty = _EMPTY_SHEET % etree.QName(revision.tree(source.part)).namespace.encode()
-            revision.parts[added.part] = SheetWriter(book, sheet, added, dynamic_mark).pieces(empty)
+            revision.parts[added.part] = SheetWriter(book, sheet, added, dynamic_mark, unprefixed).pieces(empty)
         elif sheet.has_formulas or sheet.edits:
             own = source.sheets[sheet]
-            writer = SheetWriter(book, sheet, own, dynamic_mark)
+            writer = SheetWriter(book, sheet, own, dynamic_mark, unprefixed)
             if writer.changed.any():
                 revision.parts[own.part] = writer.pieces(b"" if own.xml else package.read(own.part))
     for (owner, key), name in book.names.items():
@@ -71,4 +74,8 @@ def write_package(book: Book, source: Source, target: IO[bytes]) -> None:
                 revision.remove(source.part, link.id)
     # Each program that saves the file writes its own name here, so the results never pass for Excel's.
     child_in_order(revision.tree(source.part), "fileVersion", ()).set("appName", APPLICATION)
+    if has_placeholders:
+        child_in_order(revision.tree(source.part), "calcPr", (*_BEFORE_NAMES, "definedNames")).set(
+            "fullCalcOnLoad", "1"
+        )
     revision.write(target)
