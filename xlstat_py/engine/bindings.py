@@ -56,10 +56,14 @@ def _lambda(compiler: Compiler, args: Sequence[Node]) -> Lazy:
     body = _in_scope(compiler, names, args[-1])
 
     program, is_closed = compiler.program, not compiler.variables
+    # Every call is charged for a short body, and this is for the rest of a long one.
+    work = 500 * max(0, sum(1 for _ in tree.walk(args[-1])) - 20)
 
     def call(frame: Frame, values: list[Operand]) -> Operand:
         if not least <= len(values) <= len(names):
             return VALUE
+        if work:
+            frame.host.meter.work(work)
         variables = dict(frame.variables or {})
         variables.update(zip(names, values + [OMITTED] * len(names), strict=False))
         is_pure = is_closed and not program.traits

@@ -10,10 +10,11 @@ from ..syntax.shape import Shape
 from ..syntax.spelling import StoredSpelling
 from ..values.cells import PENDING_CELL, Cells, bits
 from ..values.errors import InputError
-from . import arrays, refusals
+from . import refusals
 from .calculator import Calculator
 from .compiler import Compiler
 from .graph import owners_in
+from .what_if import collapse_spill
 
 MAX_FORMULA_LENGTH = 8192
 
@@ -59,13 +60,8 @@ def _vacate(calculator: Calculator, sheet: Sheet, rect: Rect) -> Cells:
     store = sheet.store
     for block in filter(None, map(calculator.book.blocks.get, owners_in(sheet, rect))):
         if block.mode is Mode.DYNAMIC:
-            # The spill is removed or blocked. Either way it is down to its first cell.
-            spill = block.rect
-            arrays.resize(block, Rect.cell(spill.top, spill.left))
-            store.values[store.address(spill.top, spill.left)] = PENDING_CELL
-            calculator.stale.blocks[block.number] = block.rect
-            sheet.edits.add(spill)
-            calculator.changed(sheet, spill)
+            sheet.edits.add(block.rect)
+            collapse_spill(calculator, block)
     store.cover(rect)
     addresses = store.rect_addresses(rect)
     store.owners[addresses] = 0

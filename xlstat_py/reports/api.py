@@ -42,6 +42,7 @@ def report(
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    limit: float = 1,
 ) -> Report:
     """Analyse a table in worksheet formulas, write the workbook to `output` if given, and return the figures.
 
@@ -56,7 +57,7 @@ def report(
         data, package, before = _contents(data), blank_package(), None
         if isinstance(data, bytes) and is_package(data):
             package = without_added_sheets(data, frozenset(map(str.lower, NAMES)))
-            before, data = None if package is data else load(data).model, load(package)
+            before, data = None if package is data else load(data, limit=limit).model, load(package, limit=limit)
         original = data if isinstance(data, Workbook) else Workbook()
         table = read_table(data, range=range, header=header, decimal=decimal, encoding=encoding)
         selection = select(table, None if columns is None else _column_names(table, columns), y, labels)
@@ -79,7 +80,7 @@ def report(
         names = [n for n in NAMES if before.name(n, None) and not (n in draft.names or original.model.name(n, None))]
         with naming(name):
             refuse_broken_references(original.model, sheets, names)
-    built = Built(package, draft, pages, copied)
+    built = Built(package, draft, pages, copied, limit)
     if (differing := (built.cells(rows.used)[:, 0] == 1) != selection.complete).any():
         row = table.rows[differing.argmax()] + 1
         raise InputError(

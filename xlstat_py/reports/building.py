@@ -21,7 +21,7 @@ from .layout.refs import Ref
 class Built:
     """The pages go into the package as bare formulas, and the engine calculates it like any other workbook."""
 
-    def __init__(self, package: bytes, draft: Draft, pages: list[Page], data: Page | None) -> None:
+    def __init__(self, package: bytes, draft: Draft, pages: list[Page], data: Page | None, limit: float = 1) -> None:
         addition = Addition(package, FONTS[draft.options.lang])
         if data:
             # The reader will edit this sheet, so a later report must not replace it.
@@ -29,7 +29,7 @@ class Built:
         for page in pages:
             addition.add_sheet(page.finished(), replaceable=True, selected=data is not None and page is pages[0])
         addition.define_names({name: str(cells) for name, cells in draft.names.items()})
-        self._book = load(addition.uncalculated())
+        self._book = load(addition.uncalculated(), limit=limit)
         self._pool = self._book.environment.pool
         self.uncalculated = [cell for cell in self._book.calculate() if not cell.kept]
         for labelling in draft.labellings:

@@ -12,6 +12,13 @@ from .distinct import factorize
 from .environment import pool
 from .errors import ERRORS, ExcelError
 
+_WORK_OF_A_PLACE = 8
+"""For each cell, at each level of a sort."""
+
+
+def _charge(cells: Cells) -> None:
+    pool().meter.work(_WORK_OF_A_PLACE * cells.size * len(cells).bit_length())
+
 
 def _key(value: Scalar) -> tuple[object, int]:
     """Errors sort among themselves as ERROR.TYPE numbers them."""
@@ -20,6 +27,7 @@ def _key(value: Scalar) -> tuple[object, int]:
 
 def _ranks(cells: Cells) -> Cells:
     """Numbers that are in the same order as the cells."""
+    _charge(cells)
     if all_numbers(cells):
         return cells
     numbers, ranks = is_number(cells), np.empty(len(cells))
@@ -39,6 +47,7 @@ def sorted_order(keys: Iterable[tuple[Cells, int]]) -> Ints:
 
 def distinct_rows(cells: Cells) -> tuple[Ints, Ints]:
     """The first position of each distinct row, ignoring case, and each row's index among those."""
+    _charge(cells)
     examples, codes = factorize(list(bits(folded_cells(cells)).T))
     firsts = np.full(len(examples), len(codes))
     np.minimum.at(firsts, codes, np.arange(len(codes)))

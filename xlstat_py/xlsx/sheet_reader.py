@@ -17,6 +17,7 @@ from ..syntax.shape import Params, Shape
 from ..syntax.tree import Constant
 from ..values.cells import PENDING_CELL, Cells, Ints
 from ..values.errors import REF, InputError
+from ..values.meter import Exhausted
 from .cell_values import Values
 from .package import Package
 from .rich_errors import RichErrors
@@ -28,6 +29,8 @@ from .strings import decode_units, unescape_xml
 from .trees import is_on
 
 _UNIT = re.compile(rb"_x[0-9A-Fa-f]{4}_")
+_BYTES_OF_A_CLAIM = 16
+"""For each cell of an array's range, which costs the file nothing."""
 _ORPHAN = Shape("", None, [], "it copies a shared formula that is not in the file")
 
 
@@ -110,7 +113,13 @@ class SheetReader:
         if not digests:
             return source
         rows, cols, numbers, ranged = self._formulas(digests)
-        _reserve(sheet, digests, [rect for rect, *_ in ranged])
+        claims = [rect for rect, *_ in ranged]
+        try:
+            self.book.environment.meter.take(sum(rect.size for rect in claims) * _BYTES_OF_A_CLAIM)
+            _reserve(sheet, digests, claims)
+        except Exhausted as exhausted:
+            exhausted.place = sheet.label(max(claims, key=lambda rect: rect.size)) if claims else sheet.name
+            raise
         store = sheet.store
         addresses = store.addresses(rows, cols)
         store.stored[addresses] = PENDING_CELL

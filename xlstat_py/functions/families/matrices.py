@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model.grids import Grid, check_array_size
 from ...values.cells import Cells, Ints, first_error
+from ...values.environment import current
 from ...values.errors import NUM, VALUE, Fail
 from ..parameters import AnyGrid
 from ..registry import function
@@ -30,7 +31,9 @@ def _matrix(grid: Grid) -> Cells:
 def _square_matrix(grid: Grid) -> Cells:
     if grid.shape[0] != grid.shape[1]:
         raise Fail(VALUE)
-    return _matrix(grid)
+    matrix = _matrix(grid)
+    current().meter.work(len(matrix) ** 3 / 10)
+    return matrix
 
 
 def _factorize(matrix: Cells) -> tuple[Cells, Ints, float]:
@@ -73,6 +76,7 @@ def mmult(array1: Grid, array2: Grid) -> Cells:
         raise Fail(VALUE)
     left, right = _matrix(array1), _matrix(array2)
     check_array_size(rows, cols)
+    current().meter.work(rows * inner * cols / 16)
     if rows * inner * cols > _FEW_PRODUCTS:
         return _finite(left @ right)
     return _finite((left[:, :, None] * right).cumsum(axis=1)[:, -1])

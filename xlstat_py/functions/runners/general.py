@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from itertools import compress
+from itertools import compress, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +24,8 @@ from .lanes import distinct_arguments, per_lane
 if TYPE_CHECKING:
     from ..registry import Function
 
+_RESULTS_AT_ONCE = 4096
+_WORK_OF_A_REFERENCE = 12_000
 _UNCHANGED_BY: dict[Any, set[type]] = {to_number: {float}, to_text: {str}, to_value: {float, str, bool, type(None)}}
 
 
@@ -165,12 +167,22 @@ def _by_columns(function: Function, frame: Frame, args: Sequence[Operand]) -> Op
             failed.update({lane: value for lane, value in enumerate(columns[at]) if type(value) is Fail})
     body = partial(function.body, frame) if function.signature.takes_frame else function.body
     if not failed:
-        return _boxed_results(_each(body, *columns))[codes].reshape(shape)
+        return _results(body, count, columns)[codes].reshape(shape)
     usable, results = np.ones(count, np.bool_), np.empty(count)
     usable[list(failed)] = False
-    results[usable] = _boxed_results(_each(body, *[compress(column, usable.tolist()) for column in columns]))
+    results[usable] = _results(body, count - len(failed), [compress(column, usable.tolist()) for column in columns])
     results[list(failed)] = _boxed_results(list(failed.values()))
     return results[codes].reshape(shape)
+
+
+def _results(body: Callable[..., Any], count: int, columns: Sequence[Iterable[Any]]) -> Cells:
+    """Boxed a part at a time, so that the meter sees long texts before they fill the memory."""
+    if count <= _RESULTS_AT_ONCE:
+        return _boxed_results(_each(body, *columns))
+    rests, starts = list(map(iter, columns)), range(0, count, _RESULTS_AT_ONCE)
+    return np.concatenate(
+        [_boxed_results(_each(body, *[islice(rest, _RESULTS_AT_ONCE) for rest in rests])) for _ in starts]
+    )
 
 
 def _boxed_results(results: list[Any]) -> Cells:
@@ -191,6 +203,7 @@ def _lift_references(function: Function, frame: Frame, args: list[Operand], call
     results: list[Operand] = []
 
     def numbered_call(arguments: Sequence[Any]) -> Operand:
+        frame.host.meter.work(_WORK_OF_A_REFERENCE)
         chosen = [items[at].item(int(x)) if at in items and x is not NA else x for at, x in enumerate(arguments)]
         results.append(call(chosen))
         return float(len(results) - 1)
