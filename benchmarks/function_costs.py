@@ -10,8 +10,8 @@ import time
 import numpy as np
 
 import xlstat_py as xl
-from xlstat_py.functions.parameters import KINDS
-from xlstat_py.functions.registry import all_functions
+from xlstat_py.functions.declaring.parameters import KINDS
+from xlstat_py.functions.declaring.registry import all_functions
 
 
 def data_book(cells, dirty):

@@ -10,7 +10,7 @@ import xlstat_py as xl
 from tests.packages import MAIN, OFFICE, PACKAGE, defined, package, rows
 from tests.support import NUM, ROOT
 from xlstat_py.engine import recursion
-from xlstat_py.functions.families import text_patterns
+from xlstat_py.functions.families.text import patterns as text_patterns
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's memory cap and signals")
 PAST_A_LIMIT = {

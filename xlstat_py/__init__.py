@@ -6,29 +6,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api.uncalculated import Uncalculated as Uncalculated
+    from .api.uncalculated import UncalculatedWarning as UncalculatedWarning
+    from .api.workbook import Workbook as Workbook
+    from .api.workbook import evaluate as evaluate
+    from .api.workbook import load as load
     from .audit.checking import check as check
+    from .audit.formulas_bridge import register_in_formulas as register_in_formulas
     from .audit.results import CheckResult as CheckResult
-    from .formulas_bridge import register_in_formulas as register_in_formulas
     from .reports.api import report as report
-    from .uncalculated import Uncalculated as Uncalculated
-    from .uncalculated import UncalculatedWarning as UncalculatedWarning
     from .values.errors import ExcelError as ExcelError
     from .values.errors import InputError as InputError
     from .values.errors import NoSolution as NoSolution
     from .values.errors import Uncalculable as Uncalculable
-    from .workbook import Workbook as Workbook
-    from .workbook import evaluate as evaluate
-    from .workbook import load as load
 
 # Each name is imported on first use, so that the command line starts quickly.
 _HOMES = {
     "audit.checking": ["check"],
     "audit.results": ["CheckResult"],
-    "formulas_bridge": ["register_in_formulas"],
+    "audit.formulas_bridge": ["register_in_formulas"],
     "reports.api": ["report"],
     "values.errors": ["ExcelError", "InputError", "NoSolution", "Uncalculable"],
-    "uncalculated": ["Uncalculated", "UncalculatedWarning"],
-    "workbook": ["Workbook", "evaluate", "load"],
+    "api.uncalculated": ["Uncalculated", "UncalculatedWarning"],
+    "api.workbook": ["Workbook", "evaluate", "load"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 __version__ = "0.1.0"

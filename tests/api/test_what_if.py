@@ -5,7 +5,7 @@ import pytest
 
 import xlstat_py as xl
 from tests.support import DIV0, LOAN, book_with
-from xlstat_py.engine import scenarios
+from xlstat_py.engine.scenarios import running as scenarios
 
 
 def payment(rate):

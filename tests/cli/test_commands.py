@@ -9,8 +9,7 @@ import pytest
 
 from tests.packages import package, read_back, rows, zipped
 from tests.support import LOAN, ROOT, run
-from xlstat_py import parallel
-from xlstat_py.cli import commands
+from xlstat_py.cli import commands, parallel
 
 GOOD = package(rows(A1=1, B1=(2, "A1*2")))
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)

@@ -6,7 +6,8 @@ import pytest
 
 import xlstat_py as xl
 from tests.support import NA, book_with
-from xlstat_py.engine import evaluator, ordered
+from xlstat_py.engine import evaluator
+from xlstat_py.engine.scheduling import ordered
 
 pytestmark = pytest.mark.filterwarnings("ignore::xlstat_py.UncalculatedWarning")
 COLUMNS, HEIGHT = "ABCDEFGH", 40

@@ -3,9 +3,10 @@
 from collections import Counter
 from copy import copy
 
-from xlstat_py.engine import evaluator, ordered
-from xlstat_py.functions import registry
-from xlstat_py.functions.parameters import KINDS
+from xlstat_py.engine import evaluator
+from xlstat_py.engine.scheduling import ordered
+from xlstat_py.functions.declaring import registry
+from xlstat_py.functions.declaring.parameters import KINDS
 
 
 def assert_same_cell_by_cell(book, ref, formulas, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.functions.test_blocks_equal_cells import data
 from tests.support import book_with
-from xlstat_py.functions.families import lambdas
+from xlstat_py.functions.families.logical import lambdas
 
 BODIES = [
     "x",

@@ -5,7 +5,7 @@ import pytest
 
 from tests.functions import compared_functions
 from tests.support import ROOT, SHARED, book_with, needs_shared
-from xlstat_py.functions.reference import entries
+from xlstat_py.functions.declaring.reference import entries
 
 
 @needs_shared

@@ -11,7 +11,7 @@ from xlstat_py.syntax.copies import END, FormulaIndex, Skeletons
 from xlstat_py.syntax.parser import parse_stored
 from xlstat_py.syntax.shape import NUMBER
 from xlstat_py.syntax.tree import Reference, walk
-from xlstat_py.xlsx.strings import encode_units
+from xlstat_py.xlsx.reading.strings import encode_units
 
 PIECES = [
     *["A1", "$B$2", "C$3", "a1", "A1:B2", "A:A", "$1:2", "S!A1", "'S'!B2", "S:S!A1", "[1]S!D4", "XFE1", "A0", "B1#"],

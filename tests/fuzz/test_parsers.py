@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import xlstat_py as xl
 from tests.fuzz import formula_text, sheet_bytes
 from tests.packages import package
-from xlstat_py.functions.registry import all_functions
+from xlstat_py.functions.declaring.registry import all_functions
 
 
 @st.composite

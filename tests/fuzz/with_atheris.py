@@ -10,7 +10,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["xlstat_py"]):
-    import_module("xlstat_py.workbook")
+    import_module("xlstat_py.api.workbook")
     from tests.fuzz import formula_text, sheet_bytes
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from tests.packages import defined, package, read_back, rows
 from tests.support import run
-from xlstat_py.reports.tables import read_table
+from xlstat_py.tables import read_table
 
 HEAD = ["City", "Area", "People", "Growth"]
 BODY = [

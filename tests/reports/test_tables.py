@@ -10,7 +10,7 @@ import pytest
 from openpyxl.worksheet.table import Table
 
 import xlstat_py as xl
-from xlstat_py.reports.tables import Kind, read_table
+from xlstat_py.tables import Kind, read_table
 
 CLEAN = "City,Area,Growth\nBeijing,1488,0.125\nTianjin,378.5,-0.03\nShanghai,2550,0.07\n"
 FIGURES = {"Area": [1488, 378.5, 2550], "Growth": [0.125, -0.03, 0.07]}

@@ -7,7 +7,7 @@ import pytest
 import xlstat_py as xl
 from tests.packages import MAIN, package, read_back, relationships, rows
 from tests.support import VALUE, book_with, value_of
-from xlstat_py.functions.registry import all_functions
+from xlstat_py.functions.declaring.registry import all_functions
 from xlstat_py.syntax.function_names import BUILT_IN
 from xlstat_py.syntax.parser import parse_stored
 from xlstat_py.syntax.prefixes import with_prefixes

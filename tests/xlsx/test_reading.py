@@ -13,7 +13,7 @@ import xlstat_py as xl
 from tests.packages import MAIN, OFFICE, package, read_back, relationships, rows, unzipped, worksheet, zipped
 from tests.support import DIV0
 from xlstat_py.xlsx import package as container
-from xlstat_py.xlsx import strings
+from xlstat_py.xlsx.reading import strings
 
 
 def test_strict_ooxml_and_unusual_part_names():

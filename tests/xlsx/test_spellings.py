@@ -11,7 +11,7 @@ from openpyxl.utils.escape import unescape
 
 import xlstat_py as xl
 from tests.packages import package, read_back, rows, worksheet
-from xlstat_py.xlsx import quick_respell, sheet_xml
+from xlstat_py.xlsx.reading import quick_respell, sheet_xml
 
 TEXTS = ["a", "", " b ", "x<y&z>", 'say "hi"', "line\nbreak", "数据", "😀", "a/>", "=1+1", "</row>"]
 

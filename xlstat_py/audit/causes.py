@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import fitted
 from ..engine.calculator import Calculator
-from ..engine.problems import Cell, formula_cell
-from ..engine.what_if import scratch
+from ..engine.scenarios.what_if import scratch
+from ..engine.scheduling.arrays import fitted
+from ..engine.scheduling.problems import Cell, formula_cell
 from ..model.blocks import Block, Mode
 from ..model.grids import Area
 from ..model.sheet import Sheet

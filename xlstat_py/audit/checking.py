@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.mentions import mentions
-from ..engine.problems import Problem, extent
+from ..api.workbook import Workbook, load
+from ..engine.compiling.mentions import mentions
+from ..engine.scheduling.problems import Problem, extent
 from ..model.blocks import Block, Mode
 from ..model.sheet import Sheet
 from ..syntax.addresses import Rect
 from ..values.cells import PENDING_CELL, Cells, Ints, Mask, is_blank, is_pending
 from ..values.comparison import agree
 from ..values.errors import InputError
-from ..workbook import Workbook, load
-from ..xlsx.cell_xml import as_stored
-from ..xlsx.provenance import stored_by
+from ..xlsx.reading.provenance import stored_by
+from ..xlsx.writing.cell_xml import as_stored
 from .causes import Causes
 from .results import CheckResult, NotChecked
 
@@ -93,7 +93,7 @@ def _hold(book: Workbook, skipped: _Skipped) -> None:
 
 
 def _take_from_formulas(book: Workbook) -> None:
-    from ..formulas_bridge import results_from_formulas
+    from .formulas_bridge import results_from_formulas
 
     if not book.name:
         raise InputError("the formulas engine needs a workbook's path")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..api.locating import locate_cell
 from ..engine.calculator import Calculator
-from ..engine.problems import Cell, formula_cell
-from ..locating import locate_cell
+from ..engine.scheduling.problems import Cell, formula_cell
 from ..model.blocks import Mode
 from ..model.grids import Area
 from ..syntax.addresses import Rect
@@ -18,7 +18,7 @@ from .precedents import input_areas
 from .showing import folded
 
 if TYPE_CHECKING:
-    from ..workbook import Workbook
+    from ..api.workbook import Workbook
 
 _MOST_DEPENDENTS = 200
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ..engine.calculator import Calculator
-from ..engine.compiler import Compiler
-from ..engine.problems import Cell, extent
+from ..engine.compiling.compiler import Compiler
 from ..engine.recursion import TooDeep
-from ..functions.frame import Frame
+from ..engine.scheduling.problems import Cell, extent
+from ..functions.declaring.frame import Frame
 from ..model.blocks import Mode
 from ..model.grids import Area
 from ..syntax import tree

@@ -99,7 +99,7 @@ def command(
     elif not single:
         echo_table(["matched", "differing", "not checked", "stored by", "workbook"], rows)
     if report and results:
-        from ..audit.differences_workbook import write_differences
+        from ..reports.differences import write_differences
 
         write_differences(results, report)
     click.get_current_context().exit(2 if len(results) < len(books) else int(not all(results)))

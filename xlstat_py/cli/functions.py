@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from ..functions.reference import entries, reference_page
+from ..functions.declaring.reference import entries, reference_page
 from ..values.errors import InputError
 from ..values.phrases import nearest
 from .options import json_option

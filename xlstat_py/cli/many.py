@@ -15,9 +15,9 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from ..files import naming
-from ..parallel import run_tasks
 from ..values.errors import InputError
 from ..values.phrases import printable
+from .parallel import run_tasks
 
 T = TypeVar("T")
 _PASSED_OVER = {

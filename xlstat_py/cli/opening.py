@@ -12,7 +12,7 @@ from ..files import naming
 from ..values.errors import InputError
 
 if TYPE_CHECKING:
-    from ..workbook import Workbook
+    from ..api.workbook import Workbook
 
 _LIKE_A_NUMBER = re.compile(r"[-+]?[\d. ]*\d,\d+ ?[%€]?|\d\d?[./]\d\d?[./]\d{4}")
 """A decimal comma, or a date in another order, which would otherwise be set as text without a word."""
@@ -52,7 +52,7 @@ class Setup(NamedTuple):
         return cls(tuple(map(split_assignment, settings)), now, seed, script, day_first, limit)
 
     def open(self, name: str, data: bytes | None = None) -> Workbook:
-        from ..workbook import load
+        from ..api.workbook import load
 
         source = name if data is None else data
         return self.prepare(

@@ -17,7 +17,7 @@ from .options import jobs_option, json_option, scheduler_option, workbook_option
 from .output import echo_json, echo_table
 
 if TYPE_CHECKING:
-    from ..uncalculated import Uncalculated
+    from ..api.uncalculated import Uncalculated
 
 _NAMED_CELLS = 10
 

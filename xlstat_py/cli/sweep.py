@@ -12,19 +12,19 @@ from typing import Any
 import click
 import numpy as np
 
+from ..api.locating import names_a_formula
+from ..api.workbook import Workbook
 from ..files import naming
-from ..locating import names_a_formula
 from ..model.grids import Area
-from ..parallel import run_tasks
-from ..reports.tables import Reading, read_table
-from ..scenario_tables.inputs import ScenarioInputs
-from ..scenario_tables.results import ResultColumn, check_results_name, write_results
+from ..reports.sweep_results import ResultColumn, check_results_name, write_results
+from ..tables import Reading, read_table
+from ..tables.scenario_inputs import ScenarioInputs
 from ..values.errors import InputError
 from ..values.phrases import counted, printable
-from ..workbook import Workbook
 from .opening import Setup
 from .options import json_option, scheduler_option, table_options, workbook_options
 from .output import echo_json
+from .parallel import run_tasks
 
 _REFERENCE = re.compile(r"(?:'[^']*'|\[(?:[^\[\]]|\[[^\]]*\])*\]|[^,])+")
 _SCENARIOS_PER_TASK = 1 << 16

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..functions.frame import Split
+from ..functions.declaring.frame import Split
 from ..model.blocks import Block, Mode
 from ..model.book import Book
 from ..model.sheet import Pending, Sheet
@@ -19,14 +19,15 @@ from ..syntax.shape import Shape
 from ..values.cells import ERROR_CELLS, Cells, Ints, is_pending
 from ..values.errors import SPILL, Uncalculable
 from ..values.meter import Exhausted
-from . import arrays, evaluator, ordered, recurrences, twins
-from .data_tables import data_table
-from .demand import demand
+from . import evaluator
+from .compiling.reads import Read
 from .evaluator import Evaluator
-from .graph import components, owners_in
-from .problems import Cell, Problems, extent
-from .reads import Read
-from .staleness import Staleness
+from .scenarios.data_tables import data_table
+from .scheduling import arrays, ordered, recurrences, twins
+from .scheduling.demand import demand
+from .scheduling.graph import components, owners_in
+from .scheduling.problems import Cell, Problems, extent
+from .scheduling.staleness import Staleness
 
 T = TypeVar("T")
 _DEEPEST_SUPPLY = 20

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..functions.frame import OMITTED, Frame, Lambda, Lazy, Operand, Split
-from ..functions.operands import boxed
+from ..functions.declaring.frame import OMITTED, Frame, Lambda, Lazy, Operand, Split
+from ..functions.declaring.operands import boxed
 from ..model.blocks import Block, Mode
 from ..model.book import Book
 from ..model.sheet import Pending, Sheet
@@ -21,10 +21,10 @@ from ..values.cells import Cells, Ints, all_numbers, is_blank, is_function
 from ..values.distinct import groups
 from ..values.errors import CALC, NUM, REF, VALUE, Uncalculable
 from ..values.meter import Exhausted
-from .compiler import Compiler
-from .program import Program, constant
-from .programs import Programs
-from .reads import Read
+from .compiling.compiler import Compiler
+from .compiling.program import Program, constant
+from .compiling.programs import Programs
+from .compiling.reads import Read
 from .recursion import Recursion, TooDeep
 
 SMALLEST_BATCH = 4

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
-from ..functions.frame import Frame, Lazy, Operand
+from ..functions.declaring.frame import Frame, Lazy, Operand
 from ..values.errors import NUM, Uncalculable
 from ..values.meter import Meter
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..api.workbook import Workbook, load
 from ..files import PathLike, contents_of, naming, replacing
+from ..tables import Note, Table, read_table
 from ..values.errors import InputError
-from ..workbook import Workbook, load
 from ..xlsx.additions.removing import without_added_sheets
 from ..xlsx.blank import blank_package
 from ..xlsx.package import is_package
@@ -24,7 +25,6 @@ from .labels import FONTS
 from .replacing import refuse_broken_references
 from .results import Report
 from .selection import select
-from .tables import Note, Table, read_table
 
 
 def report(

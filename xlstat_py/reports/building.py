@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..syntax.addresses import Rect, unquote_sheet
+from ..api.workbook import load
+from ..syntax.address_text import required_range
+from ..syntax.addresses import unquote_sheet
 from ..values.cells import Cells, Scalar
 from ..values.errors import ExcelError
-from ..workbook import load
 from ..xlsx.additions.adding import Addition
 from .draft import Draft, Figure
 from .labels import FONTS
@@ -41,7 +42,7 @@ class Built:
 
     def _values(self, address: str) -> list[Scalar]:
         sheet, _, cells = address.rpartition("!")
-        return self._pool.unbox_all(self.cells(Ref(unquote_sheet(sheet), Rect.parse(cells))))
+        return self._pool.unbox_all(self.cells(Ref(unquote_sheet(sheet), required_range(cells))))
 
     def figure(self, figure: Any) -> Any:
         """The results in a Figure's cells, with NaN for what is not defined. Anything else stays as it is."""

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any, NamedTuple
 
+from ..tables import Note
 from .labels import translate
 from .layout import theme
 from .layout.pages import Page
 from .layout.plots import Labelling
 from .layout.refs import Ref
-from .tables import Note
 
 PARTS = ("summary", "standardized", "correlation", "regression", "pca", "checks")
 NAMES = (

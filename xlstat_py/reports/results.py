@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..uncalculated import Uncalculated
+from ..api.uncalculated import Uncalculated
 from ..values.phrases import listed
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..tables import Column, Kind, Note, Table, are_row_numbers
 from ..values.cells import Cells, Mask
 from ..values.errors import InputError
 from ..values.phrases import listed
-from .tables import Column, Kind, Note, Table, are_row_numbers
 
 MOST_VARIABLES, MOST_VALUES, MOST_ROWS = 1000, 2_500_000, 1_000_000
 LARGEST_VALUE = 1e70

@@ -16,23 +16,40 @@ _R1C1 = re.compile(r"(?:R([0-9]{1,7}|\[[+-]?[0-9]{1,7}\]|))?(?:C([0-9]{1,7}|\[[+
 _UNQUOTED_SHEET = re.compile(r"[\w.]+")
 
 
-def split_sheet(text: str) -> tuple[str | None, str]:
-    """The name of the sheet, if the text starts with one, and the rest."""
+def split_sheet(text: str, lenient: bool = False) -> tuple[str | None, str]:
+    """The name of the sheet, if the text starts with one, and the rest. With `lenient` no name needs quotes."""
     sheet, mark, rest = text.rpartition("!")
     name = unquote_sheet(sheet)
-    return (name, rest) if name != sheet or (mark and _UNQUOTED_SHEET.fullmatch(sheet)) else (None, text)
+    is_bare = ("[" not in sheet and not sheet.startswith("'")) if lenient else _UNQUOTED_SHEET.fullmatch(sheet)
+    return (name, rest) if name != sheet or (mark and is_bare) else (None, text)
 
 
-def parse_a1(text: str) -> Rect | None:
+def _corner(text: str) -> _Corner | None:
+    found = _A1.fullmatch(text)
+    return found and (int(found[2]) - 1 if found[2] else None, column_index(found[1]) if found[1] else None)
+
+
+def parse_range(text: str) -> Rect | None:
     """`B7`, `$B$7:D9`, `B:D` or `7:9`."""
-    corners: list[_Corner] = []
-    for part in text.split(":", 1):
-        found = _A1.fullmatch(part)
-        if not found:
-            return None
-        letters, digits = found.groups()
-        corners.append((int(digits) - 1 if digits else None, column_index(letters) if letters else None))
-    return None if len(corners) == 1 and None in corners[0] else _between(corners)
+    first, colon, last = text.partition(":")
+    corners = _corner(first), _corner(last if colon else first)
+    return _between(corners) if corners[0] and corners[1] and (colon or None not in corners[0]) else None  # type: ignore[arg-type]
+
+
+def required_range(text: str) -> Rect:
+    """`parse_range`, raising ValueError for anything else."""
+    rect = parse_range(text)
+    if rect is None:
+        raise ValueError(f"{text!r} is not a cell address")
+    return rect
+
+
+def parse_cell(text: str) -> tuple[int, int]:
+    """The row and the column of `B7`. Raises ValueError for anything else."""
+    corner = _corner(text)
+    if not corner or corner[0] is None or corner[1] is None or not (0 <= corner[0] < MAX_ROWS and corner[1] < MAX_COLS):
+        raise ValueError(f"{text!r} is not a cell address")
+    return corner[0], corner[1]
 
 
 def is_relative_r1c1(text: str) -> bool:

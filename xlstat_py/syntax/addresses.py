@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 MAX_ROWS, MAX_COLS = 1_048_576, 16_384
-_CELL = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 _PLAIN_SHEET = re.compile(r"(?!(?:R|C|RC|TRUE|FALSE)$)[^\W\d][\w.]*", re.IGNORECASE)
 _R1C1_START = re.compile(r"R([0-9]+)|R?C([0-9]+)", re.IGNORECASE)
 
@@ -54,28 +53,11 @@ def unquote_sheet(text: str) -> str:
     return text[1:-1].replace("''", "'") if len(text) > 2 and text[0] == text[-1] == "'" else text
 
 
-def parse_cell(text: str) -> tuple[int, int]:
-    """(row, col) of `B7`. Raises ValueError for anything else."""
-    match = _CELL.fullmatch(text)
-    if match:
-        row, col = int(match[2]) - 1, column_index(match[1])
-        if 0 <= row < MAX_ROWS and col < MAX_COLS:
-            return row, col
-    raise ValueError(f"{text!r} is not a cell address")
-
-
 class Rect(NamedTuple):
     top: int
     left: int
     bottom: int
     right: int
-
-    @classmethod
-    def parse(cls, text: str) -> Rect:
-        """`B7` or `B7:D9`."""
-        first, _, last = text.partition(":")
-        (top, left), (bottom, right) = parse_cell(first), parse_cell(last or first)
-        return cls(min(top, bottom), min(left, right), max(top, bottom) + 1, max(left, right) + 1)
 
     @classmethod
     def cell(cls, row: int, col: int) -> Rect:

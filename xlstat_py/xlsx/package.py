@@ -14,8 +14,8 @@ from urllib.parse import unquote
 
 from isal import isal_zlib
 
+from ..model.document.trees import Element, parse_xml
 from ..values.errors import InputError
-from .trees import Element, parse_xml
 
 APPLICATION = "xlstat"
 """Our name in `workbook.xml`."""

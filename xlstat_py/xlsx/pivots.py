@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from datetime import datetime
 
+from ..model.document.trees import Element, is_on
 from ..model.pivots import Pivot, PivotField, PivotLine
-from ..syntax.addresses import Rect
+from ..syntax.address_text import required_range
 from ..values.cells import Scalar
 from ..values.errors import REF, Uncalculable
 from ..values.serials import to_serial
 from .package import Package
-from .strings import decode_units
-from .trees import Element, is_on
+from .reading.strings import decode_units
 
 _MEASURES = -2
 """Stands among an axis's fields for the list of data fields."""
@@ -34,7 +34,7 @@ def _pivot(root: Element, cache: Element, date1904: bool) -> Pivot:
     cached = cache.iterfind("{*}cacheFields/{*}cacheField")
     fields = [_field(field, source, date1904) for field, source in zip(shown, cached, strict=False)]
     location = root.findall("{*}location")[0]
-    rect = Rect.parse(location.get("ref", ""))
+    rect = required_range(location.get("ref", ""))
     filter_rows = int(location.get("rowPageCount", 0))
     pages = root.iterfind("{*}pageFields/{*}pageField[@item]")
     return Pivot(

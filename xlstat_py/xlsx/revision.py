@@ -10,8 +10,8 @@ from typing import IO
 
 from lxml import etree
 
+from ..model.document.trees import Element, add_child, serialize
 from .package import Deflated, Package, deflate, relationships_part
-from .trees import Element, add_child, serialize
 
 CONTENT_TYPES = "[Content_Types].xml"
 SPREADSHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"

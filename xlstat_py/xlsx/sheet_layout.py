@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ..model.document.trees import Element, is_on
 from ..model.sheet import Sheet
-from ..syntax.address_text import parse_a1
+from ..syntax.address_text import parse_range
 from ..syntax.addresses import Rect
-from .trees import Element, is_on
 
 
 def _read_widths(sheet: Sheet, root: Element) -> None:
@@ -22,7 +22,7 @@ def _read_widths(sheet: Sheet, root: Element) -> None:
 
 def _ranges(elements: Iterable[Element]) -> list[Rect]:
     """Libraries write whatever their users give them, whole columns included."""
-    return [rect for found in elements if (rect := parse_a1(found.get("ref", "")))]
+    return [rect for found in elements if (rect := parse_range(found.get("ref", "")))]
 
 
 def filtered_ranges(root: Element) -> list[Rect]:

@@ -12,20 +12,21 @@ import numpy as np
 from ..model.blocks import Block, Mode
 from ..model.book import Book
 from ..model.sheet import Sheet
-from ..syntax.address_text import parse_a1
+from ..syntax.address_text import parse_range
 from ..syntax.addresses import MAX_COLS, Rect, column_letters, reading_order
 from ..syntax.prefixes import with_prefixes
 from ..syntax.shape import Shape
 from ..values.cells import Ints, bits, is_blank, is_text
 from ..values.distinct import groups
-from . import cell_xml, scanner
-from .cell_xml import TYPE_ATTRIBUTES
 from .package import Deflated, deflate
-from .scanner import Layout
-from .sheet_reader import Piece, SheetSource, piece_of
-from .sheet_xml import scan_sheet
+from .reading import scanner
+from .reading.scanner import Layout
+from .reading.sheet_xml import scan_sheet
+from .reading.sheets import Piece, SheetSource, piece_of
 from .spans import Edits, splice
 from .threads import in_threads
+from .writing import cell_xml
+from .writing.cell_xml import TYPE_ATTRIBUTES
 
 _DIMENSION = re.compile(rb'(<(?:\w+:)?dimension ref=")([A-Z0-9:]+)')
 _METADATA = re.compile(rb' (?:cm|vm)="\w*"| ?/?>')
@@ -75,7 +76,9 @@ class SheetWriter:
         head = xml.data[: xml.start]
         if len(rows):
             added = Rect.around(rows, cols)
-            head = _DIMENSION.sub(lambda m: m[1] + str(added.hull(parse_a1(m[2].decode()) or added)).encode(), head, 1)
+            head = _DIMENSION.sub(
+                lambda m: m[1] + str(added.hull(parse_range(m[2].decode()) or added)).encode(), head, 1
+            )
         new = np.sort(reading_order(rows, cols))
         *new_in_pieces, below = np.split(
             new, new.searchsorted([(p.layout.row_numbers[-1] + 1) * MAX_COLS for p in source.pieces])

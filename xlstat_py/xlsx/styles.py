@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from ..model.document.trees import is_on
 from ..syntax.addresses import reading_order
 from ..syntax.digits import leading_integers, starts_with, words_of
 from ..values.cells import Ints
 from .package import Package
-from .scanner import Scan
-from .sheet_xml import SheetXml, scan_sheet
-from .trees import is_on
+from .reading.scanner import Scan
+from .reading.sheet_xml import SheetXml, scan_sheet
 
 # ECMA-376 Part 1, 18.8.30. The East Asian dates and times depend on the locale, so they get a plain code of their kind.
 _BUILT_IN = {

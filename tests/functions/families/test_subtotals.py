@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import DIV0, NUM, VALUE, book_with, same
-from xlstat_py.syntax.addresses import Rect
+from xlstat_py.syntax.address_text import required_range
 
 
 @pytest.mark.parametrize(
@@ -29,5 +29,5 @@ from xlstat_py.syntax.addresses import Rect
 def test_value(formula, expected):
     """A filter hides row 2, and row 5 is hidden by hand."""
     book = book_with(A1=[1, 2, 4, 8, 16, "=SUBTOTAL(9,A1)", DIV0])
-    book.model.sheets[0].hidden_rows, book.model.sheets[0].filtered = [1, 4], [Rect.parse("A1:A3")]
+    book.model.sheets[0].hidden_rows, book.model.sheets[0].filtered = [1, 4], [required_range("A1:A3")]
     assert same(book.evaluate(f"={formula}"), expected)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import CALC, DIV0, NA, VALUE, assert_value, book_with
-from xlstat_py.functions.families import text_patterns
+from xlstat_py.functions.families.text import patterns as text_patterns
 from xlstat_py.values.regions import CHINESE, MAC_WESTERN, Region
 
 CELLS = {"A1": ["a", None, 1.5, True, "b"], "B1": [["x", "=1/0"]]}

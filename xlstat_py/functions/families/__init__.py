@@ -1,8 +1,10 @@
-"""The worksheet functions, a file for each family."""
+"""The worksheet functions, grouped as Excel groups them, with a file for each family."""
 
-import os
+from pathlib import Path
 
 # A name is looked for in these first, so that most workbooks never import the others.
-_COMMON = "operators logical totals moments paired arithmetic rounding information lookups criteria text dates"
-_FILES = sorted(name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] != "_")
-NAMES = [name for name in dict.fromkeys(_COMMON.split() + _FILES) if name in _FILES]
+_COMMON = """operators logical.choices math.totals statistical.moments statistical.paired math.arithmetic math.rounding
+    information.value_facts lookup.lookups statistical.criteria text.basics dates.parts"""
+_HERE = Path(__file__).parent
+_FILES = sorted(".".join(path.relative_to(_HERE).with_suffix("").parts) for path in _HERE.rglob("[!_]*.py"))
+NAMES = list(dict.fromkeys(_COMMON.split() + _FILES))

@@ -11,11 +11,11 @@ from ...values.coercion import to_integer, to_text
 from ...values.comparison import fold
 from ...values.environment import pool
 from ...values.errors import NUM, VALUE, ExcelError, Fail
-from ..conditions.criterion import Criterion
-from ..delegation import call
-from ..frame import Frame
-from ..range_lanes import pick
-from ..registry import function
+from ..algorithms.conditions.criterion import Criterion
+from ..declaring.delegation import call
+from ..declaring.frame import Frame
+from ..declaring.range_lanes import pick
+from ..declaring.registry import function
 
 
 def _label(value: Scalar) -> str | None:

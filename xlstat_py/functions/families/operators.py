@@ -8,12 +8,12 @@ from ...values.cells import Scalar, fail_where, is_number, logical_cells
 from ...values.comparison import COMPARISONS, compare, compare_number_arrays
 from ...values.errors import DIV0, NUM
 from ...values.powers import raised
-from ..frame import Frame, Operand
-from ..inline import CLEAR, SNAP_UNITS
-from ..operands import align, boxed
-from ..parameters import Numbers, Value
-from ..registry import declaration, function, shortcut
-from ..runners.general import run_general
+from ..declaring.frame import Frame, Operand
+from ..declaring.inline import CLEAR, SNAP_UNITS
+from ..declaring.operands import align, boxed
+from ..declaring.parameters import Numbers, Value
+from ..declaring.registry import declaration, function, shortcut
+from ..declaring.runners.general import run_general
 
 
 def snap_to_zero(total: Numbers, left: Numbers) -> Numbers:

@@ -10,8 +10,8 @@ from ...values.cells import Scalar
 from ...values.coercion import LOGICALS
 from ...values.errors import VALUE, Fail, Uncalculable
 from ...values.number_text import text_to_number
-from ..deferred import Deferred
-from ..registry import function
+from ..declaring.deferred import Deferred
+from ..declaring.registry import function
 
 _etree = Deferred("lxml.etree")
 _urls = Deferred("urllib.parse")

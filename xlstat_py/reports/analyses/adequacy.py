@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from ...tables import Note
 from ..draft import Draft
 from ..layout import theme
 from ..layout.formulas import cross_products, defined, is_invertible
 from ..layout.pages import Page
 from ..layout.refs import Ref
-from ..tables import Note
 from .rows import Rows
 
 

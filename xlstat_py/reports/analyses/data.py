@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...syntax.addresses import Rect
+from ...tables import Column, Kind, Table
 from ...values.cells import Scalar
 from ..draft import Draft
 from ..layout import theme
 from ..layout.pages import Page
 from ..layout.refs import Ref
-from ..tables import Column, Kind, Table
 
 
 class Place(NamedTuple):

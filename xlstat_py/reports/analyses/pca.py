@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...tables import Note
 from ...values.phrases import quoted
 from ..draft import Draft
 from ..layout import theme
 from ..layout.formulas import defined
 from ..layout.pages import Page
 from ..layout.refs import Ref
-from ..tables import Note
 from .adequacy import write_adequacy
 from .component_charts import component_charts
 from .correlation import Matrices

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...tables import Note
 from ...values.phrases import listed
 from ..draft import Draft
 from ..layout import theme
 from ..layout.formulas import defined
 from ..layout.pages import Page
 from ..layout.refs import Ref
-from ..tables import Note
 from .least_squares import MOST_PREDICTORS, independent, write_working
 from .residuals import Residuals
 from .rows import Rows

@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from ...syntax.addresses import Rect
+from ...tables import Column, Kind
 from ...values.errors import ExcelError
 from ...values.phrases import quoted
 from ..draft import Draft
@@ -21,7 +22,6 @@ from ..layout.pages import Page
 from ..layout.plots import MOST_POINTS, Points
 from ..layout.refs import Ref
 from ..selection import Selection
-from ..tables import Column, Kind
 from .data import Place
 
 _MOST_RUNS = 20

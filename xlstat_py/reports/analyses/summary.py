@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...tables import Column
 from ..draft import Draft
 from ..layout import theme
 from ..layout.formulas import defined
 from ..layout.refs import Ref
-from ..tables import Column
 from .rows import Rows
 
 # The key, the label, the formula, and which kind of quantity it is.

@@ -11,9 +11,9 @@ from lxml import etree
 from ...model.book import DefinedName
 from ...syntax.addresses import quote_sheet
 from ..package import Package, deflate
-from ..reader import main_part
+from ..reading.reader import main_part
 from ..revision import Revision
-from ..writer import add_sheet_part, define_name
+from ..writing.writer import add_sheet_part, define_name
 from .cell_styles import Font, StyleSheet
 from .charts import Chart, Values, chart_xml, drawing_xml
 from .shared_strings import SharedStrings

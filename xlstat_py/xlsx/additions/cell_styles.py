@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from ...model.document.trees import Element, add_child, child_in_order, parse_xml
 from ..blank import blank_package
 from ..package import Package
 from ..revision import Revision
-from ..trees import Element, add_child, child_in_order, parse_xml
 from .parts import sole_part
 
 _ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from ...values.cells import Scalar
-from ..strings import write_text
+from ..reading.strings import write_text
 
 Values: TypeAlias = Callable[[str], Sequence[Scalar]]
 """The cells at an address. A chart stores them for viewers that do not calculate."""

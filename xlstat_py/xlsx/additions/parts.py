@@ -6,8 +6,8 @@ import posixpath
 
 from lxml import etree
 
+from ...model.document.trees import Element
 from ..revision import SPREADSHEET_TYPE, Revision
-from ..trees import Element
 
 
 def sole_part(revision: Revision, workbook_part: str, kind: str, root_name: str) -> Element:

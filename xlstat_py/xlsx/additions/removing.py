@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from ...model.document.trees import Element
 from ...syntax.addresses import unquote_sheet
 from ..package import Package, relationship_id, relationships_part
-from ..reader import main_part
+from ..reading.reader import main_part
+from ..reading.strings import decode_units
 from ..revision import Revision
-from ..strings import decode_units
-from ..trees import Element
 from .adding import MARK, revised_bytes
 
 _MARKS = MARK, f"_{MARK}"

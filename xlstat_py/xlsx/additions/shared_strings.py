@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ...model.document.trees import add_child
+from ..reading.strings import encode_units
 from ..revision import Revision
-from ..strings import encode_units
-from ..trees import add_child
 from .parts import sole_part
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"

@@ -13,8 +13,8 @@ import numpy as np
 from ...syntax.addresses import Rect, cell_name, column_letters
 from ...values.cells import Scalar
 from ...values.errors import ExcelError
-from ..cell_xml import formula_element, number_elements, shared_formula_elements
-from ..strings import write_text
+from ..reading.strings import write_text
+from ..writing.cell_xml import formula_element, number_elements, shared_formula_elements
 from .cell_styles import Style, StyleSheet
 from .charts import Chart
 from .shared_strings import SharedStrings

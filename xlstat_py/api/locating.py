@@ -1,0 +1,116 @@
+"""Find the cells that a user's reference means."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..engine.calculator import Calculator
+from ..engine.scenarios.running import Output
+from ..functions.declaring.frame import Frame
+from ..model.blocks import Block, Mode
+from ..model.book import Book
+from ..model.grids import Area
+from ..model.sheet import Sheet
+from ..syntax import tree
+from ..syntax.address_text import split_sheet
+from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect, quote_sheet
+from ..syntax.parser import parse_stored
+from ..values.cells import Cells, is_blank
+from ..values.errors import InputError
+from ..values.phrases import nearest
+
+
+def first_sheet(book: Book) -> Sheet:
+    return next((sheet for sheet in book.sheets if sheet.is_worksheet), None) or Sheet("", book.environment.pool)
+
+
+def names_a_formula(book: Book, ref: str) -> bool:
+    defined = book.name(ref, None)
+    return defined is not None and not isinstance(parse_stored(defined.formula).tree, tree.Reference)
+
+
+def _as_formula(book: Book, ref: str) -> str:
+    """A sheet's name needs no quotes in a reference, whatever is in it."""
+    text = ref.strip().removeprefix("=")
+    name, rest = split_sheet(text, lenient=True)
+    return text if name is None or text.startswith("'") else f"{quote_sheet(book.existing_sheet(name).name)}!{rest}"
+
+
+def locate(calculator: Calculator, ref: str) -> Area:
+    book, evaluator, text = calculator.book, calculator.evaluator, _as_formula(calculator.book, ref)
+    shape, sheet = parse_stored(text), first_sheet(book)
+    node = shape.tree
+    if prefix := getattr(node, "prefix", None):
+        sheet = book.existing_sheet(prefix.sheet or "")
+    elif isinstance(node, tree.Reference) and len(book.sheets) != 1:
+        raise InputError(f"name the sheet too, as in {quote_sheet(sheet.name or 'Sheet1')}!{text}")
+    if isinstance(node, tree.Name) and not (book.name(node.name, sheet) or node.name.lower() in book.tables):
+        known = [found.name for found in book.names.values()] + [table.name for table in book.tables.values()]
+        raise InputError(f"there is no such cell, name or table{nearest(node.name, known)}")
+    frame = Frame(evaluator, Block(0, sheet, Rect.cell(0, 0), shape, (), Mode.DYNAMIC), 0, 0, ())
+    found = calculator.answer(lambda: evaluator.resolve(frame, text))
+    if not isinstance(found, Area) or found.sheet.position < 0:
+        raise InputError("this is not a cell or a range of the workbook")
+    return found
+
+
+def locate_cell(calculator: Calculator, ref: str) -> Area:
+    area = locate(calculator, ref)
+    if area.size > 1:
+        raise InputError("this has to be one cell")
+    return area
+
+
+def output_of(calculator: Calculator, ref: str) -> tuple[Output, Area | Block]:
+    """How to read a reference in each scenario as `book[ref]` would, and the cells or the formula that it is."""
+    book, shape = calculator.book, parse_stored(_as_formula(calculator.book, ref))
+    node, block = shape.tree, Block(0, first_sheet(book), Rect.cell(0, 0), shape, shape.params_at(0, 0), Mode.DYNAMIC)
+
+    def evaluated(trial: Calculator) -> Cells:
+        trial.calculate_spills()
+        return trial.answer(lambda: trial.evaluator.array(block))
+
+    def located(trial: Calculator) -> Cells:
+        trial.calculate_spills()
+        area = locate(trial, ref)
+        trial.calculate((area.sheet, area.rect))
+        return trimmed(area).cells()
+
+    if names_a_formula(book, ref):
+        return Output(None, evaluated), block
+    area = locate(calculator, ref)
+    if isinstance(node, tree.Name) and (defined := book.name(node.name, book.sheet(_sheet_name(node)) or block.sheet)):
+        node = parse_stored(defined.formula).tree
+        if not isinstance(node, tree.Reference):
+            return Output(None, located), block
+    if isinstance(node, tree.Chain):
+        return Output(None, located), block
+    resizes = isinstance(node, tree.Call) or trimmed(area) is not area
+    return Output(trimmed(area), located) if resizes else Output.at(area), area
+
+
+def _sheet_name(node: tree.Name) -> str:
+    return (node.prefix and node.prefix.sheet) or ""
+
+
+def trimmed(area: Area) -> Area:
+    """Whole rows and columns, without the blanks at their end."""
+    height, width = area.shape
+    if height < MAX_ROWS and width < MAX_COLS:
+        return area
+    rows, cols = (~is_blank(area.used())).nonzero()
+    height = height if height < MAX_ROWS else int(rows.max(initial=0)) + 1
+    return area.part(0, 0, height, width if width < MAX_COLS else int(cols.max(initial=0)) + 1)
+
+
+def fitted(cells: Cells, rect: Rect) -> tuple[Rect, Cells]:
+    """One value fills the range. A table must have the range's shape, or else start at its only cell."""
+    if cells.ndim == 1:
+        cells = cells[None, :] if rect.shape[0] == 1 and rect.size > 1 else cells[:, None]
+    if cells.ndim and rect.size == 1 and cells.size:
+        rect = Rect(rect.top, rect.left, rect.top + cells.shape[0], rect.left + cells.shape[1])
+    if rect.bottom > MAX_ROWS or rect.right > MAX_COLS:
+        raise InputError("the values do not fit on the sheet")
+    if cells.ndim and cells.shape != rect.shape:
+        raise InputError("the range is {} by {} cells, but the values are {} by {}".format(*rect.shape, *cells.shape))
+    return rect, np.broadcast_to(cells, rect.shape)

@@ -1,0 +1,1 @@
+"""A formula's tree to closures and generated loops."""

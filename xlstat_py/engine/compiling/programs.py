@@ -1,0 +1,70 @@
+"""The compiled formulas and defined names of one workbook."""
+
+from __future__ import annotations
+
+from ...functions.declaring import registry
+from ...functions.declaring.registry import Function
+from ...model.blocks import Mode
+from ...model.book import Book, DefinedName, Scope
+from ...model.sheet import Sheet
+from ...syntax import tree
+from ...syntax.function_names import STORED_NAMES
+from ...syntax.parser import parse_stored
+from ...syntax.shape import Shape
+from ...values.errors import NUM
+from . import pictures
+from .compiler import Compiler
+from .program import Program, uncalculable
+
+_MOST_EXPANSIONS = 1_000_000
+"""Names that each use another twice double the work at every step."""
+
+
+class Programs:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.compiler = Compiler
+        self._has_pictures = any(sheet.pictures for sheet in book.sheets)
+        self.custom: dict[str, Function] = {}
+        self._formulas: dict[tuple[Shape, Sheet, bool], Program] = {}
+        self._names: dict[tuple[int, Sheet], Program] = {}
+
+    def formula(self, shape: Shape, sheet: Sheet, mode: Mode) -> Program:
+        key = shape, sheet, mode is not Mode.PLAIN
+        program = self._formulas.get(key)
+        if program is None:
+            compiler = self.compiler(self, self.book, sheet, key[2])
+            program = self._formulas[key] = compiler.program
+            program.run = compiler.root(shape, True)
+            if self._has_pictures:
+                program.run = pictures.guarded(program.run, sheet, program.reads)
+        return program
+
+    def name(self, defined: DefinedName, scope: Scope, sheet: Sheet) -> Program:
+        """A name's formula is an array formula, and its relative references are stored as seen from A1."""
+        program = self._names.get((id(defined), sheet))
+        if program is None:
+            shape = parse_stored(defined.formula)
+            compiler = self.compiler(self, scope, sheet, True, shape.params_at(0, 0))
+            program = self._names[id(defined), sheet] = compiler.program
+            program.run = compiler.root(shape, False)
+            if isinstance(shape.tree, tree.Call) and shape.tree.name.upper() == "LAMBDA":
+                program.expansions = 1  # Its body runs only when it is called.
+            elif program.expansions > _MOST_EXPANSIONS:
+                program.run = uncalculable(f"{defined.name} expands to more than {_MOST_EXPANSIONS:,} names", NUM)
+            if isinstance(shape.tree, tree.Reference):
+                program.reference = compiler.single_read(shape.tree)
+        return program
+
+    def function(self, name: str) -> Function | None:
+        name = name.upper()
+        return (self.custom_function(name) if self.custom else None) or registry.find(name)
+
+    def custom_function(self, name: str) -> Function | None:
+        """Also one that was registered under the name that people type, where files use another."""
+        names = [name.upper(), *[typed for typed, stored in STORED_NAMES.items() if stored == name.upper()]]
+        return next(filter(None, (self.custom.get(each.replace(".", "_")) for each in names)), None)
+
+    def clear(self) -> None:
+        self._formulas.clear()
+        self._names.clear()

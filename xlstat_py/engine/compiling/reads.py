@@ -1,0 +1,146 @@
+"""The ranges that a formula names, as functions of the cell that holds it."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model.book import Table
+from ...model.grids import Area, MovingArea, reference
+from ...model.sheet import Sheet
+from ...syntax import tree
+from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect
+from ...syntax.shape import Params
+
+_ROWS, _COLS = MAX_ROWS - 1, MAX_COLS - 1
+
+
+class Edge(NamedTuple):
+    """A row or column: a parameter, or a constant if `param` is negative, plus the cell's own if relative."""
+
+    param: int
+    constant: int
+    relative: bool
+
+    def offset(self, params: Params) -> Any:
+        return self.constant if self.param < 0 else params[self.param]
+
+    def at(self, params: Params, own: Any) -> Any:
+        offset = self.constant if self.param < 0 else params[self.param]
+        return offset + own if self.relative else offset
+
+
+class Read(NamedTuple):
+    """Two inclusive corners. As in Excel, a relative reference that leaves the sheet comes back at the far side."""
+
+    sheet: Sheet
+    first_row: Edge
+    last_row: Edge
+    first_col: Edge
+    last_col: Edge
+
+    @classmethod
+    def of_reference(cls, sheet: Sheet, node: tree.Reference, bound: Params | None) -> Read:
+        """`bound` holds the parameters where they are known already, as they are in a defined name."""
+
+        def edge(coordinate: tree.Coordinate | None, whole: int) -> Edge:
+            if coordinate is None:
+                return Edge(-1, whole, False)
+            param, relative = coordinate
+            return Edge(param, 0, relative) if bound is None else Edge(-1, bound[param], relative)
+
+        rows = edge(node.first_row, 0), edge(node.last_row, _ROWS)
+        return cls(sheet, *rows, edge(node.first_col, 0), edge(node.last_col, _COLS))
+
+    @classmethod
+    def of_table(cls, table: Table, node: tree.TableReference) -> Read | None:
+        """None if the table has no such column or part."""
+        top, left, bottom, right = table.rect
+        if node.first_column is not None and node.last_column is not None:
+            first, last = column_position(table, node.first_column), column_position(table, node.last_column)
+            if first is None or last is None:
+                return None
+            left, right = left + min(first, last), left + max(first, last) + 1
+        cols = Edge(-1, left, False), Edge(-1, right - 1, False)
+        if "this row" in node.parts:
+            return cls(table.sheet, Edge(-1, 0, True), Edge(-1, 0, True), *cols)
+        start, end = top + table.header_rows, bottom - table.totals_rows
+        spans = {"all": (top, bottom), "headers": (top, start), "data": (start, end), "totals": (end, bottom)}
+        chosen = [spans[part] for part in node.parts or ["data"]]
+        top, bottom = min(span[0] for span in chosen), max(span[1] for span in chosen)
+        return cls(table.sheet, Edge(-1, top, False), Edge(-1, bottom - 1, False), *cols) if top < bottom else None
+
+    @property
+    def is_cell(self) -> bool:
+        return self.first_row == self.last_row and self.first_col == self.last_col
+
+    def corner(self, params: Params, row: Any, col: Any) -> tuple[Any, Any]:
+        (row_param, top, down), (col_param, left, across) = self.first_row, self.first_col
+        top, left = top if row_param < 0 else params[row_param], left if col_param < 0 else params[col_param]
+        return (top + row if down else top) & _ROWS, (left + col if across else left) & _COLS
+
+    def area(self, params: Params, row: Any, col: Any) -> Area | MovingArea:
+        top, left = self.corner(params, row, col)
+        top, last_row = _ordered(top, self.last_row.at(params, row) & _ROWS)
+        left, last_col = _ordered(left, self.last_col.at(params, col) & _COLS)
+        return reference(self.sheet, top, left, last_row + 1, last_col + 1)
+
+    def addresses_along(self, params: Params, strip: Rect) -> range | None:
+        """For a reference to one cell that moves with the formula along a strip, the addresses that it reads."""
+        top, left, bottom, right = strip
+        if not (self.first_row if right - left == 1 else self.first_col).relative:
+            return None
+        row, col = self.corner(params, top, left)
+        return self.sheet.store.run(Rect(row, col, row + bottom - top, col + right - left))
+
+    def hull(self, params: Params, cells: Rect) -> Rect:
+        """A rectangle around all that copies of the formula in these cells read."""
+        top, bottom = _span(self.first_row, self.last_row, params, cells.top, cells.bottom - 1, _ROWS)
+        left, right = _span(self.first_col, self.last_col, params, cells.left, cells.right - 1, _COLS)
+        return Rect(top, left, bottom + 1, right + 1)
+
+    def readers(self, params: Params, cells: Rect, changed: Rect) -> Rect | None:
+        """Those of the cells whose copy of the formula reads a part of `changed`, which lies in the hull."""
+        top, bottom = _reach(self.first_row, self.last_row, params, cells[::2], changed[::2], _ROWS)
+        left, right = _reach(self.first_col, self.last_col, params, cells[1::2], changed[1::2], _COLS)
+        return cells.overlap(Rect(top, left, bottom, right))
+
+
+def column_position(table: Table, name: str) -> int | None:
+    wanted = name.strip().lower()
+    return next((at for at, column in enumerate(table.columns) if column.strip().lower() == wanted), None)
+
+
+def _ordered(first: Any, last: Any) -> tuple[Any, Any]:
+    if type(first) is int and type(last) is int:
+        return (first, last) if first <= last else (last, first)
+    return (np.minimum(first, last), np.maximum(first, last)) if np.count_nonzero(first > last) else (first, last)
+
+
+def _span(first: Edge, last: Edge, params: Params, low: int, high: int, mask: int) -> tuple[int, int]:
+    start, end = first.at(params, low) & mask, first.at(params, high) & mask
+    if start > end:
+        return 0, mask
+    if first == last:
+        return start, end
+    other_start, other_end = last.at(params, low) & mask, last.at(params, high) & mask
+    return (0, mask) if other_start > other_end else (min(start, other_start), max(end, other_end))
+
+
+def _reach(
+    first: Edge, last: Edge, params: Params, own: tuple[int, ...], changed: tuple[int, ...], mask: int
+) -> tuple[int, int]:
+    """Along one axis, the positions from which the span between two edges meets the changed positions."""
+    offsets, fixed = [], []
+    for edge in (first, last):
+        start = edge.at(params, own[0]) & mask
+        if not edge.relative:
+            fixed.append(start)
+        elif start + own[1] - own[0] - 1 > mask:
+            return own[0], own[1]
+        else:
+            offsets.append(start - own[0])
+    low = own[0] if not offsets or (fixed and fixed[0] >= changed[0]) else changed[0] - max(offsets)
+    high = own[1] if not offsets or (fixed and fixed[0] < changed[1]) else changed[1] - min(offsets)
+    return low, high

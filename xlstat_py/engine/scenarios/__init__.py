@@ -1,0 +1,1 @@
+"""Calculate with other inputs: sweeps, goal seek and data tables."""

@@ -1,0 +1,1 @@
+"""Which cells are stale, and the order and the strategy by which they are calculated."""

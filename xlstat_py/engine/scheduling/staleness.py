@@ -1,0 +1,115 @@
+"""Which cells need calculating, and how a change spreads to the cells that depend on it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+from ...model.blocks import Block, Mode
+from ...model.sheet import Sheet
+from ...syntax.addresses import Rect
+from ...values.cells import PENDING_CELL, is_pending
+from ..evaluator import Evaluator
+from .dependents import Dependents
+
+_STEPS_BEFORE_WHOLE_BLOCK = 3
+
+
+class Staleness:
+    """A stale cell holds the PENDING value, so that no formula can read an old result."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator, self.book = evaluator, evaluator.book
+        self.dependents = Dependents(evaluator)
+        self.blocks: dict[int, Rect] = {}
+        """For each block with pending cells, by number, a rectangle around them."""
+        self.blocked_spills: dict[Block, Rect] = {}
+        self.everything = False
+        """True while no cell has been calculated, when a change has nothing to spread to."""
+
+    def mark_all(self, sound: bool = True) -> None:
+        """Unless the present results are `sound`, no iteration may start from them."""
+        for sheet in self.book.sheets:
+            if sheet.has_formulas:
+                if self.book.iteration and sound:
+                    sheet.store.remember(sheet.store.owners != 0)
+                sheet.store.values[sheet.store.owners != 0] = PENDING_CELL
+            sheet.forget()
+        self.blocks.update({number: block.rect for number, block in self.book.blocks.items()})
+        self.everything = True
+        for block in self.book.held:
+            self.hold(block)
+
+    def hold(self, block: Block) -> None:
+        """Give the block its stored results for good."""
+        self.book.held.add(block)
+        store = block.sheet.store
+        addresses = store.addresses(*block.cells())
+        store.values[addresses] = store.stored[addresses]
+        self.blocks.pop(block.number, None)
+        self.everything = False
+
+    def mark(self, block: Block, cells: Rect) -> bool:
+        """Make the block's cells in a rectangle pending, and say whether any had a result."""
+        store = block.sheet.store
+        if block in self.book.held:
+            return False
+        if cells.size == 1:
+            address = store.address(cells.top, cells.left)
+            if store.owners.item(address) != block.number or is_pending(store.values[address]):
+                return False
+            addresses: Any = address
+        else:
+            addresses = store.rect_addresses(cells).T
+            addresses = addresses[(store.owners[addresses] == block.number) & ~is_pending(store.values[addresses])]
+            if not len(addresses):
+                return False
+        if self.book.iteration:
+            store.remember(addresses)
+        store.values[addresses] = PENDING_CELL
+        self.blocks[block.number] = cells.hull(self.blocks.get(block.number, cells))
+        return True
+
+    def spread(self, changes: Iterable[tuple[Sheet, Rect]], reaching: Iterable[Block], renews: bool = False) -> None:
+        """Make pending all that depends on the changed cells. Blocks that reach may depend on any of them.
+
+        With `renews`, the formulas that surely depend on them will draw new random numbers.
+        """
+        work = list(changes)
+        if self.everything:
+            for sheet, _ in work:
+                sheet.forget()
+            return
+        if renews:
+            self._follow(work, count(), True)
+        work += [(block.sheet, block.rect) for block in reaching if self.mark(block, block.rect)]
+        # Past this many steps, following the change costs more than calculating everything.
+        self._follow(work, range(2000 + len(work) + len(self.book.blocks) // 20), False)
+        if work:
+            self.mark_all()
+
+    def _follow(self, work: list[tuple[Sheet, Rect]], steps: Iterable[int], renews: bool) -> None:
+        hits: Counter[Block] = Counter()
+        for _ in steps:
+            if not work:
+                return
+            sheet, rect = work.pop()
+            sheet.forget()
+            for block, readers in self.dependents.of(sheet, rect):
+                # In a recurrence the change would creep on one row at a time.
+                cells = block.rect if hits[block] >= _STEPS_BEFORE_WHOLE_BLOCK else readers
+                if self.mark(block, cells):
+                    hits[block] += 1
+                    work.append((block.sheet, cells))
+                    if renews and "volatile" in self.evaluator.program(block).traits:
+                        self.book.draws.renew(block, cells)
+
+    def unblock(self, sheet: Sheet, rect: Rect, but: Block | None = None) -> list[tuple[Sheet, Rect]]:
+        """Let the spills that these cells stood in the way of try again."""
+        waiting = [b for b, wanted in self.blocked_spills.items() if b.sheet is sheet and wanted.overlap(rect)]
+        return [(sheet, block.rect) for block in waiting if block is not but and self.mark(block, block.rect)]
+
+    def spills(self) -> list[int]:
+        return [number for number in self.blocks if self.book.blocks[number].mode is Mode.DYNAMIC]

@@ -1,0 +1,170 @@
+"""The cells that meet some criteria, for many lanes or elements at once.
+
+Criteria that all lanes share filter the cells. The rest are sorted by the keys of the equalities, and then by
+one range of numbers or by position, which makes each lane's cells one slice.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ....model.grids import Area, MovingArea
+from ....values.cells import Cells, Ints, Mask, bits
+from ....values.distinct import factorize
+from ....values.environment import pool
+from ....values.significant import significant_cells
+from ...declaring.frame import Frame, Lambda, Operand
+from ...declaring.operands import align, first_value
+from ...declaring.range_lanes import all_clean, settled, strip_of
+from .criterion import ORDERINGS, Criterion, equality_keys
+from .selection import used_shape
+from .spans import Spans
+
+_EQUAL, _OTHER = len(ORDERINGS), len(ORDERINGS) + 1
+_FORMS = {sign: form for form, sign in enumerate(ORDERINGS)}
+_FEWEST_LANES, _ALWAYS_ENOUGH_LANES, _CELLS_PER_LANE = 6, 150, 250
+_SHORT_WINDOW, _LONGEST_COPIED = 16, 256
+
+
+class Batch(NamedTuple):
+    spans: Spans
+    values: Cells | None
+    """The range to take values from, as the spans count its cells."""
+    shape: tuple[int, ...]
+
+
+class _Layout(NamedTuple):
+    """The cells of each range in one flat array."""
+
+    cells: list[Cells]
+    bounds: tuple[Ints, Ints] | None = None
+    """Each lane's slice, where lanes overlap."""
+    owners: Cells | None = None
+    """Each cell's lane, where every lane has its own copy."""
+
+
+def _lay_out_fixed(ranges: Sequence[Area], lanes: int) -> _Layout | None:
+    if len({area.shape for area in ranges}) > 1:
+        return None
+    height, width = used_shape(ranges)
+    if lanes < min(_FEWEST_LANES + height * width // _CELLS_PER_LANE, _ALWAYS_ENOUGH_LANES):
+        return None
+    # A blank meets none of the criteria that may differ between lanes, so the unused part can be left out.
+    return _Layout([area.part(0, 0, height, width).cells().ravel() for area in ranges])
+
+
+def _lay_out_moving(frame: Frame, ranges: Sequence[Operand]) -> _Layout | None:
+    shapes = {area.shape if type(area) is Area else area.common_shape() for area in ranges}
+    shape = shapes.pop() if len(shapes) == 1 else None
+    all_move = Area not in map(type, ranges)
+    if shape and (size := shape[0] * shape[1]) <= (_SHORT_WINDOW if all_move else _LONGEST_COPIED):
+        frame.afford(size * len(ranges))
+        windows = [area.cells() if type(area) is Area else area.windows(*shape) for area in ranges]
+        cells = [np.broadcast_to(each, (frame.size, *shape)).ravel() for each in windows]
+        return _Layout(cells, owners=np.arange(float(frame.size)).repeat(size))
+    if not (all_move and all(_are_alike(ranges[0], other) for other in ranges[1:])):
+        return None
+    strips = [strip for area in ranges if (strip := strip_of(frame, area))]
+    return _Layout([strip.cells for strip in strips], strips[0][1:]) if len(strips) == len(ranges) else None
+
+
+def _are_alike(first: MovingArea, second: MovingArea) -> bool:
+    """Whether one is the other moved by the same distance in every lane."""
+    top, left, bottom, right = (theirs - ours for ours, theirs in zip(first.edges, second.edges, strict=True))
+    return not (np.ptp(top) or np.ptp(left) or np.any(top != bottom) or np.any(left != right))
+
+
+def _form(criterion: Criterion) -> int:
+    if criterion.is_equality and criterion.operand is not None:
+        return _EQUAL
+    return _FORMS.get(criterion.sign, _OTHER) if type(criterion.operand) is float else _OTHER
+
+
+def _parse_all(criteria: Cells) -> tuple[Ints, Cells]:
+    """The form and the operand of each criterion."""
+    forms, operands = np.full(len(criteria), _EQUAL), significant_cells(criteria).copy()
+    if len(others := (criteria != criteria).nonzero()[0]):
+        examples, codes = factorize([bits(criteria)[others]])
+        parsed = list(map(Criterion.parse, pool().unbox_all(criteria[others[examples]])))
+        forms[others] = np.array(list(map(_form, parsed)))[codes]
+        operands[others] = pool().box_all(criterion.operand for criterion in parsed)[codes]
+    return forms, operands
+
+
+class _Demands:
+    """What the lanes ask of the cells: some keys, and one interval of numbers or of positions."""
+
+    def __init__(self, layout: _Layout, lanes: int) -> None:
+        size = len(layout.cells[0])
+        self.shared: Mask = np.ones(size, np.bool_)
+        self.keys: list[tuple[Cells, Cells]] = []
+        if layout.owners is not None:
+            self.keys.append((layout.owners, np.arange(float(lanes))))
+        self.numbers: Cells | None = np.arange(float(size)) if layout.bounds else None
+        self.low: Cells = layout.bounds[0] if layout.bounds else np.full(lanes, -np.inf)
+        self.high: Cells = layout.bounds[1] if layout.bounds else np.full(lanes, np.inf)
+        """The low end is included, and the high end is not."""
+
+    def bound(self, numbers: Cells, sign: str, limits: Cells) -> bool:
+        """Add an inequality, unless another range has one already."""
+        if self.numbers is not None and not np.array_equal(bits(self.numbers), bits(numbers)):
+            return False
+        self.numbers = numbers
+        self.shared &= numbers == numbers
+        if sign in (">", "<="):
+            limits = np.nextafter(limits, np.inf)
+        if sign[0] == ">":
+            self.low = np.maximum(self.low, limits)
+        else:
+            self.high = np.minimum(self.high, limits)
+        return True
+
+    def spans(self) -> Spans:
+        kept = self.shared.nonzero()[0]
+        size = len(kept)
+        groups = np.zeros(size + len(self.low), np.int64)
+        if self.keys:
+            columns = [np.concatenate((equality_keys(cells[kept]), wanted)) for cells, wanted in self.keys]
+            groups = factorize(list(map(bits, columns)))[1] * (size + 1)
+        ranks, low, high = np.zeros(size, np.int64), np.array([0]), np.array([size])
+        if self.numbers is not None:
+            levels, ranks = np.unique(significant_cells(self.numbers[kept]), return_inverse=True)
+            low, high = levels.searchsorted(self.low), levels.searchsorted(self.high)
+        places = groups[:size] + ranks
+        order = places.argsort(kind="stable")
+        starts, stops = (places[order].searchsorted(groups[size:] + end) for end in (low, high))
+        return Spans(kept[order], starts, np.maximum(starts, stops))
+
+
+def select_all(frame: Frame, conditions: Sequence[Operand], values: Operand = None) -> Batch | None:
+    """`conditions` are ranges and criteria in turn. None if the lanes have to be taken one by one."""
+    ranges = [settled(frame, area) for area in (*conditions[::2], *[values] * (values is not None))]
+    criteria = align(frame, conditions[1::2])
+    shapes = [each.shape for each in criteria if type(each) is np.ndarray]
+    shape = np.broadcast_shapes(*shapes) if shapes else (frame.size,)
+    kinds, lanes = set(map(type, ranges)), int(np.prod(shape))
+    if Lambda in map(type, criteria) or not kinds <= {Area, MovingArea}:
+        return None
+    if MovingArea in kinds:
+        layout = _lay_out_moving(frame, ranges) if len(shape) == 1 else None
+    else:
+        layout = _lay_out_fixed(ranges, lanes) if shapes else None
+    if layout is None:
+        return None
+    demands = _Demands(layout, lanes)
+    for cells, criterion in zip(layout.cells, criteria, strict=False):
+        if type(criterion) is not np.ndarray:
+            demands.shared &= Criterion.parse(first_value(criterion)).test(cells)
+            continue
+        forms, operands = _parse_all(np.broadcast_to(criterion, shape).ravel())
+        form = int(np.bincount(forms).argmax())
+        if form == _OTHER or not all_clean(frame, (forms == form).reshape(shape)):
+            return None
+        if form == _EQUAL:
+            demands.keys.append((cells, operands))
+        elif not demands.bound(cells, list(ORDERINGS)[form], operands):
+            return None
+    return Batch(demands.spans(), None if values is None else layout.cells[-1], shape)

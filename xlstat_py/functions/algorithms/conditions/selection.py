@@ -1,0 +1,142 @@
+"""The cells that meet some criteria, for one formula at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, reduce
+from operator import and_
+from typing import NamedTuple
+
+import numpy as np
+
+from ....model.grids import Area, Grid
+from ....values.cells import Cells, Ints, Mask, bits, is_text
+from ....values.distinct import factorize
+from ....values.environment import pool
+from ....values.errors import VALUE, Fail
+from ....values.wildcards import SearchableTexts
+from ...declaring.operands import boxed
+from ...declaring.range_lanes import pick
+from .criterion import ORDERINGS, Criterion, equality_keys, visible
+
+_SCANS_BEFORE_AN_INDEX = 8
+_WORTH_AN_INDEX = 512
+_WORTH_POSITIONS = 16384
+"""Up to this many cells, kept masks are combined faster than positions are narrowed."""
+_KEPT_MASKS = 64
+_FEW_OF_MANY = 64
+
+
+class Tested:
+    """A range that criteria are tested on. What several formulas ask of it is worked out once."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.cells = grid.cells().ravel()
+        self._scans = 0
+        self._masks: dict[tuple[Criterion, type], Mask] = {}
+
+    @cached_property
+    def keys(self) -> Ints:
+        return bits(equality_keys(self.cells))
+
+    @cached_property
+    def _grouped(self) -> tuple[Ints, Ints]:
+        order = self.keys.argsort(kind="stable")
+        return order, self.keys[order]
+
+    def equal_to(self, criterion: Criterion) -> Ints:
+        """The positions that meet an equality."""
+        key = bits(boxed(criterion.operand))
+        self._scans += 1
+        if self._scans <= _SCANS_BEFORE_AN_INDEX or len(self.cells) < _WORTH_AN_INDEX:
+            return (self.keys == key).nonzero()[0]
+        order, keys = self._grouped
+        return order[keys.searchsorted(key) : keys.searchsorted(key, "right")]
+
+    def mask(self, criterion: Criterion) -> Mask:
+        # Python takes TRUE for 1, so the type is part of the key.
+        key = criterion, type(criterion.operand)
+        if key not in self._masks:
+            if len(self._masks) >= _KEPT_MASKS:
+                self._masks.clear()
+            self._masks[key] = self._test(criterion)
+        return self._masks[key]
+
+    @cached_property
+    def _texts(self) -> tuple[SearchableTexts, Ints]:
+        """The distinct texts, and each cell's index among them, which is -1 where it holds no text."""
+        at = is_text(self.cells).nonzero()[0]
+        examples, codes = factorize([bits(self.cells)[at]])
+        indexes = np.full(len(self.cells), -1)
+        indexes[at] = codes
+        return SearchableTexts([visible(str(text)) for text in pool().unbox_all(self.cells[at[examples]])]), indexes
+
+    def _test(self, criterion: Criterion) -> Mask:
+        if criterion.is_equality and criterion.operand is not None:
+            return self.keys == bits(boxed(criterion.operand))
+        if not criterion.is_pattern or criterion.sign in ORDERINGS or len(self.cells) < _WORTH_AN_INDEX:
+            return criterion.test(self.cells)
+        searchable, indexes = self._texts
+        fits = np.zeros(len(searchable.texts) + 1, np.bool_)
+        fits[list(searchable.matching(criterion.pattern))] = True
+        return fits[indexes] == (criterion.sign == "=")
+
+    def among(self, positions: Ints, criterion: Criterion) -> Ints:
+        """Those of the positions that meet a criterion."""
+        if criterion.is_equality:
+            return positions[self.keys[positions] == bits(boxed(criterion.operand))]
+        if isinstance(criterion.operand, str) and len(positions) * _FEW_OF_MANY > len(self.cells):
+            return positions[self.mask(criterion)[positions]]
+        return positions[criterion.test(self.cells[positions])]
+
+
+def used_shape(ranges: Sequence[Area]) -> tuple[int, int]:
+    """The part of some ranges outside which all are blank. They have to be of one shape."""
+    shape, height, width = ranges[0].shape, 0, 0
+    for area in ranges:
+        if area.shape != shape:
+            raise Fail(VALUE)
+        rows, cols = area.sheet.store.clip(area.rect).shape
+        height, width = max(height, rows), max(width, cols)
+    return max(height, 1), max(width, 1)
+
+
+def tested(area: Area, shape: tuple[int, int]) -> Tested:
+    return (area if area.shape == shape else area.part(0, 0, *shape)).memo(Tested)
+
+
+def _where_all(conditions: Sequence[tuple[Tested, Criterion]]) -> Ints:
+    return reduce(and_, [each.mask(criterion) for each, criterion in conditions]).nonzero()[0]
+
+
+def positions_meeting(conditions: Sequence[tuple[Tested, Criterion]]) -> Ints:
+    """The positions, in reading order, at which every range meets its criterion."""
+    if len(conditions) > 1 and len(conditions[0][0].cells) <= _WORTH_POSITIONS:
+        return _where_all(conditions)
+    equal = {at: each.equal_to(criterion) for at, (each, criterion) in enumerate(conditions) if criterion.is_equality}
+    if equal:
+        first = min(equal, key=lambda at: len(equal[at]))
+        positions = equal[first]
+        for each, criterion in (*conditions[:first], *conditions[first + 1 :]):
+            positions = each.among(positions, criterion)
+        return positions
+    return _where_all(conditions)
+
+
+class Selection(NamedTuple):
+    positions: Ints
+    width: int
+    """Positions count through the used part of the ranges, which is this wide."""
+    blanks: int
+    """How many cells beyond the used part meet the criteria too."""
+
+    def cells_of(self, area: Area) -> Cells:
+        return pick(area, self.positions, 0) if self.width == 1 else pick(area, *np.divmod(self.positions, self.width))
+
+
+def select(ranges: Sequence[Area], criteria: Sequence[Criterion], values: Area | None = None) -> Selection:
+    """`values` is the range that the selection is then to be taken from."""
+    shape = used_shape(ranges if values is None else [*ranges, values])
+    positions = positions_meeting([(tested(area, shape), each) for area, each in zip(ranges, criteria, strict=True)])
+    beyond = ranges[0].size - shape[0] * shape[1]
+    return Selection(positions, shape[1], beyond and beyond * all(each.accepts_blank for each in criteria))

@@ -1,0 +1,58 @@
+"""Search for the values of many lanes or elements at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ....model.grids import Area, Array, Grid, MovingArea
+from ....values.cells import ERROR_CELLS, Cells, Ints, is_error
+from ....values.errors import NA
+from ...declaring.frame import Frame, Lambda, Operand
+from ...declaring.operands import boxed
+from ...declaring.range_lanes import Strip, pick, settled, sizes_of, strip_of
+
+
+def as_table(frame: Frame, operand: Operand) -> Grid | MovingArea | None:
+    """The operand as something to search in, if it is a range or an array that all lanes share."""
+    if type(operand) is np.ndarray:
+        return Array(operand) if operand.ndim == 2 else None
+    return settled(frame, operand) if type(operand) in (Area, MovingArea) else None
+
+
+def are_single(*operands: Operand) -> bool:
+    """Whether each is one value for all lanes."""
+    return not any(type(operand) in (np.ndarray, Lambda) for operand in operands)
+
+
+def lanes_in_strip(frame: Frame, vector: MovingArea, value: Operand) -> tuple[Strip, Cells] | None:
+    """A row or column that moves or grows with the formula, and the value that each lane looks for in it."""
+    strip = None if np.ndim(value) > 1 else strip_of(frame, vector)
+    return strip and (strip, np.broadcast_to(boxed(value), frame.size))
+
+
+def runs_down(vector: Grid | MovingArea) -> bool | None:
+    """Whether it is a column in all lanes or a row in all lanes, or None if it is neither."""
+    height, width = sizes_of(vector)
+    return True if np.all(width == 1) else False if np.all(height == 1) else None
+
+
+def pick_where(table: Grid | MovingArea, rows: Any, cols: Any, wanted: Ints) -> Cells:
+    """The cells at these places for the lanes or elements that want one, as a flat array."""
+    if isinstance(table, MovingArea):
+        top, left, _, _ = table.edges
+        rows, cols = rows + top, cols + left
+    rows, cols = [np.broadcast_to(each, wanted.shape)[wanted] for each in (rows, cols)]
+    return table.sheet.take(rows, cols) if isinstance(table, MovingArea) else pick(table, rows, cols)
+
+
+def results_of(value: Operand, positions: Ints, result: Callable[[Ints], Cells]) -> Cells:
+    """`result(found)` where the value was found, the value where it is an error, and #N/A elsewhere."""
+    values = boxed(value)
+    failed = is_error(values)
+    found = (positions >= 0) & ~failed
+    results = np.where(failed, values, np.full(found.shape, ERROR_CELLS[NA]))
+    results[found] = result(found)
+    return results

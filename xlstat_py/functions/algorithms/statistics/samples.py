@@ -1,0 +1,73 @@
+"""The sorted numbers of a range, kept so that formulas which share the range share the sort."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....model.grids import Areas, Grid, MovingArea
+from ....values.cells import Cells, Ints, all_numbers, is_error
+from ....values.errors import NUM, ExcelError, Fail
+from ...declaring.frame import Frame, Operand, varies
+from ...declaring.operands import dereference
+from ...declaring.parameters import Numbers, to_grid
+from ...declaring.range_lanes import all_clean
+from ..gathering import sample_of
+
+_MOST_SORTED_TOGETHER = 1024
+
+
+def ascending(array: Grid | Areas) -> Cells:
+    """The numbers in order, which may be none. Raises the first error."""
+    ordered = _sort(array) if isinstance(array, Areas) else array.memo(_sort)
+    if isinstance(ordered, ExcelError):
+        raise Fail(ordered)
+    return ordered
+
+
+def some_ascending(array: Grid | Areas) -> Cells:
+    """`ascending`, or #NUM! if there are no numbers."""
+    ordered = ascending(array)
+    if not len(ordered):
+        raise Fail(NUM)
+    return ordered
+
+
+def clean_ascending(array: Operand, wanted: Operand) -> Cells | None:
+    """For a shortcut: `ascending`, if one range without errors is asked about a whole array of numbers."""
+    if type(wanted) is not np.ndarray or not all_numbers(wanted) or varies(array):
+        return None
+    try:
+        return ascending(array if type(array) is Areas else to_grid(array))
+    except Fail:
+        return None
+
+
+class SortedLanes(NamedTuple):
+    """The numbers of each lane's own range in order, with NaN after them."""
+
+    rows: Cells
+    counts: Ints
+
+    def at(self, places: Numbers) -> Cells:
+        return self.rows[np.arange(len(self.rows)), np.intp(places)]
+
+
+def ascending_in_lanes(frame: Frame, area: Operand, wanted: Operand) -> SortedLanes | None:
+    """For a shortcut: `ascending` for small moving ranges without errors, each asked about one number."""
+    shape = area.common_shape() if type(area) is MovingArea else None
+    is_number = type(wanted) is float or (type(wanted) is np.ndarray and wanted.ndim == 1)
+    if shape is None or shape[0] * shape[1] > _MOST_SORTED_TOGETHER or not is_number:
+        return None
+    rows = np.reshape(dereference(frame, area), (-1, shape[0] * shape[1]))
+    if len(rows) != frame.size or not all_clean(frame, ~is_error(rows).any(axis=1) & (wanted == wanted)):
+        return None
+    return SortedLanes(np.sort(rows, axis=1), np.count_nonzero(rows == rows, axis=1))
+
+
+def _sort(array: Grid | Areas) -> Cells | ExcelError:
+    try:
+        return np.sort(sample_of([array]))
+    except Fail as failure:
+        return failure.error

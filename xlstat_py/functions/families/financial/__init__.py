@@ -1,0 +1,1 @@
+"""Annuities, bonds, cash flows and depreciation."""

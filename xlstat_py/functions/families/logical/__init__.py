@@ -1,0 +1,1 @@
+"""Tests, choices and the helpers of LAMBDA."""

@@ -1,0 +1,1 @@
+"""Look-ups, references and dynamic arrays."""

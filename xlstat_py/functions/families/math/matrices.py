@@ -1,0 +1,117 @@
+"""Matrix algebra."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ....model.grids import Grid, check_array_size
+from ....values.cells import Cells, Ints, first_error
+from ....values.environment import current
+from ....values.errors import NUM, VALUE, Fail
+from ...declaring.parameters import AnyGrid
+from ...declaring.registry import function
+
+# Small matrices are worked in Excel's order of operations, which decides whether a result cancels to exactly 0.
+# Larger ones go to BLAS and LAPACK.
+_FEW_PRODUCTS = 1 << 15
+_FEW_ROWS = 100
+
+
+def _matrix(grid: Grid) -> Cells:
+    """The numbers. The first cell that is not one gives its own error, or #VALUE!."""
+    cells = grid.used()
+    others = cells[cells != cells]
+    if len(others) or cells.shape != grid.shape:
+        raise Fail(first_error(others[:1]) or VALUE)
+    return cells
+
+
+def _square_matrix(grid: Grid) -> Cells:
+    if grid.shape[0] != grid.shape[1]:
+        raise Fail(VALUE)
+    matrix = _matrix(grid)
+    current().meter.work(len(matrix) ** 3 / 10)
+    return matrix
+
+
+def _factorize(matrix: Cells) -> tuple[Cells, Ints, float]:
+    """Gaussian elimination with row exchanges: L and U in one array, the order of the rows, and its sign."""
+    lu, order, sign = matrix.copy(), np.arange(len(matrix)), 1.0
+    for k in range(len(lu) - 1):
+        pivot = k + int(np.abs(lu[k:, k]).argmax())
+        if pivot != k:
+            lu[[k, pivot]], order[[k, pivot]], sign = lu[[pivot, k]], order[[pivot, k]], -sign
+        if lu[k, k]:
+            lu[k + 1 :, k] /= lu[k, k]
+            lu[k + 1 :, k + 1 :] -= lu[k + 1 :, k, None] * lu[k, k + 1 :]
+    return lu, order, sign
+
+
+def _invert(matrix: Cells) -> Cells:
+    lu, order, _ = _factorize(matrix)
+    inverse = np.eye(len(lu))[order]
+    for k in range(len(lu)):
+        inverse[k + 1 :] -= lu[k + 1 :, k, None] * inverse[k]
+    for k in reversed(range(len(lu))):
+        terms = lu[k, k:, None] * inverse[k:]
+        terms[0] = inverse[k]
+        inverse[k] = np.subtract.reduce(terms) / lu[k, k]
+    return inverse
+
+
+def _finite(matrix: Cells) -> Cells:
+    """One overflow spoils the whole result."""
+    if not np.isfinite(matrix).all():
+        raise Fail(NUM)
+    return matrix
+
+
+@function("MMULT", arrays=True)
+def mmult(array1: Grid, array2: Grid) -> Cells:
+    """The matrix product."""
+    (rows, inner), (other_inner, cols) = array1.shape, array2.shape
+    if inner != other_inner:
+        raise Fail(VALUE)
+    left, right = _matrix(array1), _matrix(array2)
+    check_array_size(rows, cols)
+    current().meter.work(rows * inner * cols / 16)
+    if rows * inner * cols > _FEW_PRODUCTS:
+        return _finite(left @ right)
+    return _finite((left[:, :, None] * right).cumsum(axis=1)[:, -1])
+
+
+@function("MINVERSE", arrays=True)
+def minverse(array: Grid) -> Cells:
+    """The inverse of a square matrix, or #NUM! if it has none."""
+    matrix = _square_matrix(array)
+    try:
+        return _finite(_invert(matrix) if len(matrix) <= _FEW_ROWS else np.linalg.inv(matrix))
+    except np.linalg.LinAlgError:
+        raise Fail(NUM) from None
+
+
+@function("MDETERM", arrays=True)
+def mdeterm(array: Grid) -> float:
+    """The determinant of a square matrix."""
+    matrix = _square_matrix(array)
+    if len(matrix) > _FEW_ROWS:
+        return float(np.linalg.det(matrix))
+    lu, _, sign = _factorize(matrix)
+    return math.prod(lu.diagonal().tolist(), start=sign)
+
+
+@function("MUNIT")
+def munit(dimension: int) -> Cells:
+    """The identity matrix of a size."""
+    if dimension < 1:
+        raise Fail(VALUE)
+    check_array_size(dimension, dimension)
+    return np.eye(dimension)
+
+
+@function("TRANSPOSE")
+def transpose(array: AnyGrid) -> Cells:
+    """The array with its rows as columns."""
+    return np.ascontiguousarray(array.cells().T)

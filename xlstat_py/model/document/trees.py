@@ -1,0 +1,75 @@
+"""Parts that are read and changed as XML trees."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from lxml import etree
+
+from ...values.errors import InputError
+
+Element: TypeAlias = Any
+MAX_TREE_BYTES = 512 << 20
+"""For a part that is read as a tree, which takes several times its size in memory."""
+_SAFELY = {"resolve_entities": False, "huge_tree": True, "remove_comments": True, "remove_pis": True}
+
+
+@contextmanager
+def _parsing(data: bytes, part: str) -> Iterator[None]:
+    if len(data) > MAX_TREE_BYTES:
+        raise InputError(f"{part} is larger than {MAX_TREE_BYTES >> 20} MB")
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from None
+        raise InputError(f"{part} is not well-formed XML: {error.msg}") from None
+
+
+def _without_doctype(element: Element, part: str) -> Element:
+    if element.getroottree().docinfo.doctype:
+        raise InputError(f"{part} has a document type declaration, which workbooks may not have")
+    return element
+
+
+def parse_xml(data: bytes, part: str) -> Element:
+    with _parsing(data, part):
+        return _without_doctype(etree.fromstring(data, etree.XMLParser(**_SAFELY)), part)
+
+
+def parse_streaming(data: bytes, part: str, name: str, read: Callable[[Element], None]) -> Element:
+    """`parse_xml`, passing each element of this name to `read` as soon as it is whole, so that it can be emptied."""
+    with _parsing(data, part):
+        events = etree.iterparse(io.BytesIO(data), tag=f"{{*}}{name}", **_SAFELY)
+        for _, element in events:
+            read(_without_doctype(element, part))
+        return _without_doctype(events.root, part)
+
+
+def serialize(root: Element) -> bytes:
+    return etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+
+
+def is_on(element: Element, attribute: str, default: bool = False) -> bool:
+    value = None if element is None else element.get(attribute)
+    return default if value is None else value in ("1", "true")
+
+
+def add_child(parent: Element, name: str, place: int | None = None, /, **attributes: str) -> Element:
+    """A new element in its parent's namespace, last unless a place is given."""
+    child = etree.SubElement(parent, f"{{{etree.QName(parent).namespace}}}{name}", attributes)
+    if place is not None:
+        parent.insert(place, child)
+    return child
+
+
+def child_in_order(parent: Element, name: str, earlier: Iterable[str]) -> Element:
+    """The child of that name, made if need be after those that the schema puts earlier."""
+    found = parent.find(f"{{*}}{name}")
+    if found is not None:
+        return found
+    places = [at + 1 for at, child in enumerate(parent) if etree.QName(child).localname in earlier]
+    return add_child(parent, name, max(places, default=0))

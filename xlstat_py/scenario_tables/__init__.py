@@ -1,1 +1,0 @@
-"""The tables that `xlstat sweep` reads and writes."""

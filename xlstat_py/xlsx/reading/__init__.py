@@ -1,0 +1,1 @@
+"""A package into the model."""

@@ -1,0 +1,104 @@
+"""The values of scanned cells."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+from datetime import datetime, time
+
+import numpy as np
+import orjson
+
+from ...values.cells import Cells, Ints, Scalar, logical_cells, tidy_cells
+from ...values.environment import Environment
+from ...values.errors import ERRORS_BY_TEXT, ExcelError, InputError
+from ...values.serials import to_serial
+from ..spans import gather
+from . import scanner
+from .scanner import Scan
+from .strings import inline_text, read_text, unescape_xml
+
+
+class Values:
+    """Made in any thread. `finish` then adds the text, which needs the workbook's one pool."""
+
+    def __init__(self, data: bytes, offset: int, scan: Scan) -> None:
+        layout, starts, ends = scan.layout, scan.text_starts, scan.text_ends
+        types = layout.types[scan.valued]
+        textual = (types == scanner.STRING) | (types == scanner.INLINE)
+        present = (ends > starts) | textual
+        self.cells, self._types = scan.valued[present], types[present]
+        """The indexes of the cells that have a value."""
+        self._rich_values = scan.rich_values
+        self.pictures: list[tuple[int, int]] = []
+        """The cells whose #VALUE! stands for a picture or a linked data type, once finished."""
+        self._layout, starts, ends = layout, starts[present], ends[present]
+        numeric = (self._types <= scanner.SHARED) | (self._types == scanner.BOOLEAN)
+        self._values = np.zeros(len(starts))
+        if numeric.any():
+            text = np.frombuffer(data, np.uint8)[offset : offset + ends[-1] + 1]
+            self._values[numeric] = self._numbers(gather(text, starts[numeric], ends[numeric] + 1), numeric)
+        self._others = (~numeric).nonzero()[0]
+        spans = zip((starts[self._others] + offset).tolist(), (ends[self._others] + offset).tolist(), strict=True)
+        self._texts = [data[start:end] for start, end in spans]
+
+    def _refusal(self, index: int, cause: str) -> InputError:
+        return InputError(f"cell {self._layout.name(self.cells[index])}: {cause}")
+
+    def _numbers(self, texts: bytes, chosen: Ints) -> Cells:
+        """Each text ends in `<`. Nearly all numbers are spelled as in JSON, which has the fastest reader."""
+        count = np.count_nonzero(chosen)
+        try:
+            numbers = np.frombuffer(struct.pack(f"{count}d", *orjson.loads(b"[%b]" % texts[:-1].replace(b"<", b","))))
+        except (ValueError, struct.error):
+            numbers = np.empty(count)
+            for at, text in enumerate(texts[:-1].split(b"<")):
+                try:
+                    numbers[at] = _number(unescape_xml(text).strip())
+                except ValueError:
+                    raise self._refusal(
+                        chosen.nonzero()[0][at], f"{text.decode(errors='replace')!r} is not a number"
+                    ) from None
+        return tidy_cells(numbers)
+
+    def finish(self, environment: Environment, shared: Cells, rich_error: Callable[[int], ExcelError | None]) -> Cells:
+        values, types, box = self._values, self._types, environment.pool.box
+        if len(at := (types == scanner.SHARED).nonzero()[0]):
+            indexes = values[at]
+            if len(wrong := at[~((indexes >= 0) & (indexes < len(shared)))]):
+                raise self._refusal(wrong[0], "its text is missing from the shared strings")
+            values[at] = shared[indexes.astype(np.intp)]
+        if len(at := (types == scanner.BOOLEAN).nonzero()[0]):
+            values[at] = logical_cells(values[at] != 0)
+        readers: dict[int, Callable[[bytes], Scalar]] = {
+            scanner.STRING: read_text,
+            scanner.INLINE: lambda text: inline_text(text) if b"<" in text else read_text(text),
+            scanner.ERROR: lambda text: ERRORS_BY_TEXT.get(read_text(text).strip(), ExcelError.UNKNOWN),
+            scanner.DATE: lambda text: to_serial(_moment(text.decode().strip()), environment.date1904),
+        }
+        keys = list(zip(types[self._others].tolist(), self._texts, strict=True))
+        boxes = dict.fromkeys(keys, 0.0)
+        for key in boxes:
+            try:
+                boxes[key] = box(readers[key[0]](key[1]))
+            except ValueError as error:
+                raise self._refusal(self._others[keys.index(key)], str(error)) from None
+        values[self._others] = list(map(boxes.__getitem__, keys))
+        for cell, number in self._rich_values.items():
+            place = self.cells.searchsorted(cell)
+            if self._layout.types[cell] == scanner.ERROR and cell in self.cells[place:][:1]:
+                if newer := rich_error(number):
+                    values[place] = box(newer)
+                else:
+                    self.pictures.append((self._layout.rows.item(cell), self._layout.cols.item(cell)))
+        return values
+
+
+def _number(text: bytes) -> float:
+    if b"_" in text:
+        raise ValueError  # Python alone takes 1_000 for a number.
+    return float({b"true": b"1", b"false": b"0"}.get(text.lower(), text))
+
+
+def _moment(text: str) -> datetime | time:
+    return time.fromisoformat(text) if ":" in text[:4] else datetime.fromisoformat(text)

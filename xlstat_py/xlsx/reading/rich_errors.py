@@ -1,0 +1,40 @@
+"""The newer errors. A cell stores #VALUE!, and its `vm` leads through the metadata to the real one."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from ...model.document.trees import Element
+from ...values.errors import ERRORS, ExcelError
+from ..package import Package
+
+
+class RichErrors:
+    def __init__(self, package: Package, workbook_part: str) -> None:
+        self._package, self._workbook_part = package, workbook_part
+
+    def _find(self, kind: str, path: str) -> list[Element]:
+        parts = self._package.related(self._workbook_part, kind)[:1]
+        return [found for part in parts for found in self._package.xml(part).iterfind(path)]
+
+    @cached_property
+    def _by_number(self) -> dict[int, ExcelError | None]:
+        keys = {
+            str(at): [key.get("n") for key in structure]
+            for at, structure in enumerate(self._find("rdRichValueStructure", "{*}s"))
+            if structure.get("t") == "_error"
+        }
+        errors = {str(code): error for code, error in enumerate(ERRORS)}
+        values = {
+            str(at): errors.get(
+                dict(zip(keys.get(value.get("s"), ()), [v.text for v in value], strict=False)).get("errorType", "")
+            )
+            for at, value in enumerate(self._find("rdRichValue", "{*}rv"))
+        }
+        entries = self._find("sheetMetadata", "{*}futureMetadata[@name='XLRICHVALUE']/{*}bk//{*}rvb")
+        by_entry = {str(at): values.get(entry.get("i")) for at, entry in enumerate(entries)}
+        records = self._find("sheetMetadata", "{*}valueMetadata/{*}bk/{*}rc[1]")
+        return {number: by_entry.get(record.get("v")) for number, record in enumerate(records, 1)}
+
+    def of(self, number: int) -> ExcelError | None:
+        return self._by_number.get(number)

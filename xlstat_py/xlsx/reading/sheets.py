@@ -1,0 +1,217 @@
+"""A worksheet part into a sheet of the model."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.blocks import Block, Mode, find_rectangles
+from ...model.book import Book
+from ...model.document.trees import is_on
+from ...model.grids import MAX_ARRAY_CELLS
+from ...model.sheet import Sheet
+from ...syntax.address_text import parse_cell, required_range
+from ...syntax.addresses import MAX_ROWS, Rect
+from ...syntax.copies import END, FormulaIndex, Skeletons
+from ...syntax.shape import Params, Shape
+from ...syntax.tree import Constant
+from ...values.cells import PENDING_CELL, Cells, Ints
+from ...values.errors import REF, InputError
+from ...values.meter import Exhausted
+from ..package import Package
+from ..sheet_layout import read_layout
+from ..spans import gather
+from .cell_values import Values
+from .rich_errors import RichErrors
+from .scanner import Layout, Scan, attributes
+from .sheet_xml import SheetXml, scan_sheet
+from .strings import decode_units, unescape_xml
+
+_UNIT = re.compile(rb"_x[0-9A-Fa-f]{4}_")
+_BYTES_OF_A_CLAIM = 16
+"""For each cell of an array's range, which costs the file nothing."""
+_ORPHAN = Shape("", None, [], "it copies a shared formula that is not in the file")
+
+
+class Piece(NamedTuple):
+    """What writing needs to know of a piece of the sheet."""
+
+    layout: Layout
+    formulas: Ints
+    shared: Ints
+    written: Ints
+    """For each formula, whether the cell holds its text."""
+
+
+class SheetSource:
+    """The part that a sheet came from. Its bytes are kept only if it has formulas, whose results will change."""
+
+    def __init__(self, part: str) -> None:
+        self.part = part
+        self.xml: SheetXml | None = None
+        self.pieces: list[Piece] = []
+        self.ranges: dict[Block, Rect] = {}
+        """The array formulas, with the ranges that the file gives them."""
+
+
+def piece_of(scan: Scan) -> Piece:
+    return Piece(scan.layout, scan.formulas.astype(np.int32), scan.shared, scan.formula_ends > scan.formula_starts)
+
+
+class _Digest(NamedTuple):
+    piece: Piece
+    hidden_rows: list[int]
+    values: Values
+    texts: Skeletons | None
+    ranged: dict[int, dict[str, str]]
+
+
+def _formula_texts(spelled: bytes) -> bytes:
+    """From formulas that each end in `<` to plain text in which each ends in END."""
+    spelled.decode()  # Bytes that are not UTF-8 would be taken for the marks between formulas.
+    texts = unescape_xml(spelled.replace(b"<", END))
+    if not _UNIT.search(texts):
+        return texts
+    return END.join(decode_units(text.decode()).encode("utf-8", "surrogatepass") for text in texts.split(END))
+
+
+def _digest(xml: SheetXml, offset: int, scan: Scan) -> _Digest:
+    piece, texts = piece_of(scan), b""
+    if piece.written.any():
+        starts, ends = scan.formula_starts[piece.written], scan.formula_ends[piece.written] + 1
+        try:
+            texts = _formula_texts(gather(np.frombuffer(xml.data, np.uint8)[offset : offset + ends[-1]], starts, ends))
+        except ValueError:
+            for cell, start, end in zip(scan.formulas[piece.written], starts + offset, ends + offset, strict=True):
+                try:
+                    _formula_texts(xml.data[start:end])
+                except ValueError:
+                    raise InputError(f"cell {scan.layout.name(cell)}: its formula is not well-formed XML") from None
+            raise
+    ranged = {}
+    for index, found in scan.ranged.items():
+        cell = scan.formulas[index]
+        ranged[index] = attributes(xml.data[offset + scan.layout.starts[cell] : offset + scan.layout.contents[cell]])
+        ranged[index].update(found)
+    return _Digest(
+        piece, scan.hidden_rows, Values(xml.data, offset, scan), Skeletons.of(texts) if texts else None, ranged
+    )
+
+
+class SheetReader:
+    def __init__(self, package: Package, book: Book, shared_strings: Cells, workbook_part: str) -> None:
+        self.rich_error = RichErrors(package, workbook_part).of
+        self.package, self.book, self.shared_strings = package, book, shared_strings
+        self.index = FormulaIndex()
+
+    def read(self, sheet: Sheet, part: str) -> SheetSource:
+        source = SheetSource(part)
+        xml, digests = scan_sheet(self.package.read(part), part, _digest)
+        sheet.hidden_rows = [row for digest in digests for row in digest.hidden_rows]
+        read_layout(sheet, xml.outline)
+        if not digests:
+            return source
+        rows, cols, numbers, ranged = self._formulas(digests)
+        claims = [rect for rect, *_ in ranged]
+        try:
+            self.book.environment.meter.take(sum(rect.size for rect in claims) * _BYTES_OF_A_CLAIM)
+            _reserve(sheet, digests, claims)
+        except Exhausted as exhausted:
+            exhausted.place = sheet.label(max(claims, key=lambda rect: rect.size)) if claims else sheet.name
+            raise
+        store = sheet.store
+        addresses = store.addresses(rows, cols)
+        store.stored[addresses] = PENDING_CELL
+        for rect, *_ in ranged:
+            store.stored[store.rect_addresses(rect)] = PENDING_CELL
+        for digest in digests:
+            layout, cells = digest.piece.layout, digest.values.cells
+            values = digest.values.finish(self.book.environment, self.shared_strings, self.rich_error)
+            store.stored[store.addresses(layout.rows[cells], layout.cols[cells])] = values
+            sheet.pictures.update(digest.values.pictures)
+        store.values[:] = store.stored
+        if len(addresses):
+            self._add_blocks(sheet, addresses, numbers)
+        for rect, shape, params, mode in ranged:
+            covered = store.rect_addresses(rect)
+            block = self.book.add_block(sheet, rect, shape, params, mode)
+            store.owners[covered] = block.number
+            source.ranges[block] = rect
+        if sheet.has_formulas:
+            source.xml, source.pieces = xml, [digest.piece for digest in digests]
+        return source
+
+    def _formulas(self, digests: list[_Digest]) -> tuple[Ints, Ints, Ints, list[tuple[Rect, Shape, Params, Mode]]]:
+        """The cell and the number of each plain formula, and then the formulas that fill a range."""
+        found, ranged = [], []
+        for digest in digests:
+            layout, cells, shared, written = digest.piece
+            rows, cols, numbers = layout.rows[cells], layout.cols[cells], np.full(len(cells), -1, np.int32)
+            if digest.texts:
+                numbers[written] = self.index.add(digest.texts, rows[written], cols[written])
+            for at, tag in digest.ranged.items():
+                if numbers[at] >= 0 or tag["t"] == "dataTable":
+                    ranged.append(self._ranged(tag, numbers[at], rows.item(at), cols.item(at)))
+                numbers[at] = -1
+            found.append((rows, cols, numbers, shared))
+        rows, cols, numbers, shared = (np.concatenate(column) for column in zip(*found, strict=True))
+        if len(followers := ((shared >= 0) & (numbers < 0)).nonzero()[0]):
+            masters = ((shared >= 0) & (numbers >= 0)).nonzero()[0]
+            groups, firsts = np.unique(shared[masters], return_index=True)
+            places = groups.searchsorted(shared[followers])
+            places[np.append(groups, -1)[places] != shared[followers]] = len(groups)
+            numbers[followers] = np.append(numbers[masters[firsts]], self.index.number(_ORPHAN, ()))[places]
+        plain = numbers >= 0
+        return rows[plain], cols[plain], numbers[plain], ranged
+
+    def _ranged(self, tag: dict[str, str], number: int, row: int, col: int) -> tuple[Rect, Shape, Params, Mode]:
+        stated = required_range(tag.get("ref") or tag["r"])
+        rect = Rect(row, col, max(stated.bottom, row + 1), max(stated.right, col + 1))
+        if rect.size > MAX_ARRAY_CELLS:
+            raise InputError(f"the array in {rect} has more than {MAX_ARRAY_CELLS:,} cells")
+        if tag["t"] == "array":
+            return rect, *self.index.formulas[number], Mode.DYNAMIC if "cm" in tag else Mode.ARRAY
+        first, second = tag.get("r1", ""), tag.get("r2", "") if is_on(tag, "dt2D") else ""
+        inputs = (first, second) if is_on(tag, "dt2D") or is_on(tag, "dtr") else ("", first)
+        text = f"TABLE({inputs[0]},{inputs[1]})"
+        if is_on(tag, "del1") or is_on(tag, "del2"):
+            return rect, Shape(text, Constant(REF), []), (), Mode.ARRAY
+        if not (first and row and col):
+            return rect, Shape(text, None, [], "the data table lacks its input cell or its margins"), (), Mode.ARRAY
+        return (
+            rect,
+            Shape(text, None, []),
+            tuple(parse_cell(cell) if cell else None for cell in inputs),
+            Mode.DATA_TABLE,
+        )
+
+    def _add_blocks(self, sheet: Sheet, addresses: Ints, numbers: Ints) -> None:
+        store, formulas, add = sheet.store, self.index.formulas, self.book.add_block
+        # The store is laid out by columns, so going through it sorts the cells.
+        store.owners[addresses] = numbers + 1
+        addresses = store.owners.nonzero()[0]
+        rectangles, members = find_rectangles(*store.positions(addresses), store.owners[addresses] - 1)
+        store.owners[addresses] = members + len(self.book.blocks) + 1
+        for number, top, left, bottom, right in rectangles.tolist():
+            shape, params = formulas[number]
+            add(sheet, Rect(top, left, bottom, right), shape, params, Mode.PLAIN)
+
+
+def _reserve(sheet: Sheet, digests: list[_Digest], rects: list[Rect]) -> None:
+    width = max([int(d.piece.layout.cols.max(initial=0)) + 1 for d in digests] + [rect.right for rect in rects])
+    tops, bottoms = np.full(width, MAX_ROWS, np.int32), np.zeros(width, np.int32)
+    for digest in digests:
+        layout = digest.piece.layout
+        everything = len(digest.values.cells) == len(layout.rows)
+        for cells in [slice(None)] if everything else (digest.values.cells, digest.piece.formulas):
+            np.minimum.at(tops, layout.cols[cells], layout.rows[cells])
+            np.maximum.at(bottoms, layout.cols[cells], layout.rows[cells] + 1)
+    for top, left, bottom, right in rects:
+        tops[left:right], bottoms[left:right] = (
+            np.minimum(tops[left:right], top),
+            np.maximum(bottoms[left:right], bottom),
+        )
+    width = int(bottoms.nonzero()[0].max(initial=-1)) + 1
+    sheet.store.reserve(tops[:width], bottoms[:width])

@@ -1,0 +1,112 @@
+"""Text as the format spells it: XML's escapes, `_xHHHH_` escapes, and rich text."""
+
+from __future__ import annotations
+
+import re
+
+from ...model.document.trees import Element, parse_streaming, parse_xml
+from ...values.errors import InputError
+
+_ENTITIES = {b"&quot;": b'"', b"&apos;": b"'", b"&lt;": b"<", b"&gt;": b">", b"&amp;": b"&"}
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_FORBIDDEN = (b"]]>", "\ufffe".encode(), "\uffff".encode())
+_OTHER_ENTITY = re.compile(rb"&(?!(?:quot|apos|lt|gt|amp);)")
+_ANY_ENTITY = re.compile(rb"&[^;&]{0,10};?")
+_UNITS = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
+# Compiled on first use, which most workbooks never reach.
+_UNWRITABLE = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
+_NEEDS_UNIT = rf"[{_UNWRITABLE}]|_(?=x[0-9A-Fa-f]{{4}}[_{_UNWRITABLE}])"
+_WHOLE_TREE_BYTES = 64 << 20
+"""A tree is faster than a stream, but takes ten times the size of its text."""
+_PLAIN_RUN = re.compile(rb'<t(?: xml:space="preserve")?>([^<]*)</t>')
+
+
+def _entity(match: re.Match[bytes]) -> bytes:
+    try:
+        return _ENTITIES.get(match[0]) or parse_xml(b"<t>%b</t>" % match[0], "").text.encode()
+    except InputError:
+        raise InputError(f"{match[0].decode(errors='replace')!r} is not well-formed XML") from None
+
+
+def unescape_xml(data: bytes) -> bytes:
+    if len(data.translate(None, _CONTROLS)) < len(data) or any(map(data.__contains__, _FORBIDDEN)):
+        raise InputError("its text is not well-formed XML")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"&" not in data:
+        return data
+    if _OTHER_ENTITY.search(data):
+        return _ANY_ENTITY.sub(_entity, data)
+    for entity, character in _ENTITIES.items():
+        data = data.replace(entity, character)
+    return data
+
+
+def decode_units(text: str) -> str:
+    def units(match: re.Match[str]) -> str:
+        return bytes.fromhex(match[0].replace("_x", "").replace("_", "")).decode("utf-16-be", "surrogatepass")
+
+    return _UNITS.sub(units, text) if "_x" in text else text
+
+
+def read_text(data: bytes) -> str:
+    return decode_units(unescape_xml(data).decode())
+
+
+def encode_units(text: str) -> str:
+    if "_x" not in text and text.isprintable():
+        return text
+    return re.sub(_NEEDS_UNIT, lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def escape_xml(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def write_text(text: str) -> bytes:
+    return escape_xml(encode_units(text)).encode()
+
+
+def write_texts(texts: list[str]) -> list[bytes]:
+    """`write_text` for many, which are escaped as one string where they can be."""
+    together = " ".join(texts)
+    if "_x" in together or not together.isprintable() or not texts:
+        return list(map(write_text, texts))
+    return escape_xml("\0".join(texts)).encode().split(b"\0")
+
+
+def rich_text(item: Element) -> str:
+    """The text of an `si` or `is` element, without its phonetic guide."""
+    if len(item) == 1 and item[0].tag.endswith("}t"):
+        return decode_units(item[0].text or "")
+    runs = item.findall("{*}t") + item.findall("{*}r/{*}t")
+    return decode_units("".join(run.text or "" for run in runs))
+
+
+def inline_text(content: bytes) -> str:
+    """The text of what stands inside an `is` element."""
+    plain = _PLAIN_RUN.fullmatch(content)
+    return read_text(plain[1]) if plain else rich_text(parse_xml(b"<is>%b</is>" % content, "an inline string"))
+
+
+def _streamed_strings(data: bytes, part: str) -> list[str]:
+    texts: list[str] = []
+
+    def read(item: Element) -> None:
+        texts.append(rich_text(item))
+        if (previous := item.getprevious()) is not None:
+            item.getparent().remove(previous)
+
+    parse_streaming(data, part, "si", read)
+    return texts
+
+
+def shared_strings(data: bytes, part: str) -> list[str]:
+    if len(data) > _WHOLE_TREE_BYTES:
+        return _streamed_strings(data, part)
+    root = parse_xml(data, part)
+    if root.find("*/{*}r") is None and root.find("*/{*}rPh") is None:
+        texts = [run.text or "" for run in root.iter("{*}t")]
+        if len(texts) == len(root):
+            return list(map(decode_units, texts)) if "_x" in "".join(texts) else texts
+    return [rich_text(item) for item in root.iterchildren("{*}si")]

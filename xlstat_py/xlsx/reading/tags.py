@@ -1,0 +1,83 @@
+"""Find the tags in a piece of a worksheet's bytes, and check that they follow one another as rows and cells do."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ...syntax.digits import starts_with, words_of
+from ...values.cells import Ints
+
+_OTHER, ROW, CELL, FORMULA, VALUE, INLINE_STRING, _ROW_END, _CELL_END, _FORMULA_END, _VALUE_END, _INLINE_END = range(11)
+EMPTY = 10
+"""Added to the first five kinds for a tag that closes itself."""
+_NAMES = b"rcfvi"
+_CLOSING = 0x80
+_KIND_OF = bytes(
+    _NAMES.find(byte & 0x7F) + (ROW if byte < _CLOSING else _ROW_END) if byte & 0x7F in _NAMES else _OTHER
+    for byte in range(256)
+)
+_OPENS_ROW = (ROW, ROW + EMPTY)
+_IN_ROW = (CELL, CELL + EMPTY, _ROW_END)
+_AFTER_FORMULA = (VALUE, VALUE + EMPTY, INLINE_STRING, _CELL_END)
+_FOLLOWERS = {
+    ROW: _IN_ROW,
+    ROW + EMPTY: _OPENS_ROW,
+    _ROW_END: _OPENS_ROW,
+    CELL: (FORMULA, FORMULA + EMPTY, *_AFTER_FORMULA),
+    CELL + EMPTY: _IN_ROW,
+    _CELL_END: _IN_ROW,
+    FORMULA: (_FORMULA_END,),
+    FORMULA + EMPTY: _AFTER_FORMULA,
+    _FORMULA_END: _AFTER_FORMULA,
+    VALUE: (_VALUE_END,),
+    VALUE + EMPTY: (_CELL_END,),
+    _VALUE_END: (_CELL_END,),
+    INLINE_STRING: (_INLINE_END,),
+    _INLINE_END: (_CELL_END,),
+}
+_PAIRS = bytes(kind * 16 + follower for kind, followers in _FOLLOWERS.items() for follower in followers)
+
+
+class Unusual(Exception):
+    """The bytes are not spelled as the scanner expects. They may still be valid."""
+
+
+def require(condition: Any) -> None:
+    if not (condition.all() if type(condition) is np.ndarray else condition):
+        raise Unusual
+
+
+def find_tags(data: bytes, start: int, end: int) -> tuple[Ints, Ints]:
+    """Where each tag starts, with the end of the piece last, and the kind of each.
+
+    A kind is told by one letter. The closing tags are checked whole here, and the others where they are read.
+    """
+    text, words = np.frombuffer(data, np.uint8)[start:], words_of(data)[start:]
+    places = (text[: end - start + 1] == ord("<")).nonzero()[0]
+    if data.find(b"<is>", start, end) >= 0:
+        # What is inside an inline string is read later, by itself.
+        heads = words[places]
+        opens, closes = starts_with(heads, b"<is>"), starts_with(heads, b"</is><")
+        places = places[(opens.cumsum() == closes.cumsum()) | opens]
+        require(places[-1] == end - start)
+    first, second, third, fourth = (text[offset:].take(places[:-1]) for offset in (1, 2, 3, 4))
+    closing = first == ord("/")
+    names = first + closing * (second + np.uint8(_CLOSING - ord("/")))
+    kinds = np.frombuffer(bytearray(names).translate(_KIND_OF), np.uint8)
+    longer = (kinds == _ROW_END) | (kinds == _INLINE_END) | (kinds == INLINE_STRING)
+    require(places[0] == 0 and len(kinds) and (first | second).max() < _CLOSING)
+    require((closing & ~longer) <= ((third == ord(">")) & (fourth == ord("<"))))
+    heads = words[places[:-1][longer]]
+    require(starts_with(heads, b"</row><") | starts_with(heads, b"</is><") | starts_with(heads, b"<is>"))
+    closed = (text.take(places[1:] - 2) == ord("/")) & (kinds < INLINE_STRING)
+    if len(maybe := closed.nonzero()[0]):
+        # The text of a formula or a value may end in "/>" too, but then the closing tag follows.
+        following = kinds.take(maybe + 1, mode="clip")
+        maybe = maybe[(following != _FORMULA_END) & (following != _VALUE_END)]
+        require(text.take(places[maybe + 1] - 1) == ord(">"))
+        kinds[maybe] += EMPTY
+    require(kinds[0] in _OPENS_ROW and kinds[-1] in (_ROW_END, ROW + EMPTY))
+    require(not (kinds[:-1] * 16 + kinds[1:]).tobytes().translate(None, _PAIRS))
+    return places, kinds

@@ -1,0 +1,1 @@
+"""The model into a package."""
