@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 MAX_ROWS, MAX_COLS = 1_048_576, 16_384
+_CELL = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
 _PLAIN_SHEET = re.compile(r"(?!(?:R|C|RC|TRUE|FALSE)$)[^\W\d][\w.]*", re.IGNORECASE)
 _R1C1_START = re.compile(r"R([0-9]+)|R?C([0-9]+)", re.IGNORECASE)
 
