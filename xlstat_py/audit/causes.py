@@ -203,7 +203,7 @@ class Causes:
                 store = sheet.store
                 # The file cannot tell #SPILL! from #VALUE!, so an error that matches stays ours.
                 stored = ~is_pending(store.stored) & (mask | ~is_error(store.values))
-                store.values[stored] = store.stored[stored]
+                store.put(stored, store.stored[stored])
                 sheet.forget()
             for start in filter(None, map(self._fed_stored_inputs, self.cells)):
                 block = start.block

@@ -67,13 +67,14 @@ def _adopt_results(book: Workbook, other: Workbook) -> None:
     for sheet in book.model.sheets:
         store, twin = sheet.store, other.model.sheet(sheet.name)
         if twin is None:
-            store.stored[store.owners != 0] = PENDING_CELL
+            store.put_stored(store.owners != 0, PENDING_CELL)
             continue
         filled = (~is_blank(twin.store.stored)).nonzero()[0]
         store.cover_cells(*twin.store.positions(filled))
         theirs = twin.store.stored[twin.store.addresses(*store.positions(np.arange(1, len(store.stored))))]
-        store.stored[1:] = book.environment.pool.adopted(theirs, twin.pool)
-        np.copyto(store.stored, store.values, where=is_pending(store.stored) & (store.owners == 0))
+        store.put_stored(slice(1, None), book.environment.pool.adopted(theirs, twin.pool))
+        unstored = is_pending(store.stored) & (store.owners == 0)
+        store.put_stored(unstored, store.values[unstored])
 
 
 def _hold(book: Workbook, skipped: _Skipped) -> None:
@@ -105,10 +106,10 @@ def _take_from_formulas(book: Workbook) -> None:
         keys = [(block.sheet.name.lower(), row, col) for row, col in zip(rows.tolist(), cols.tolist(), strict=True)]
         store = block.sheet.store
         addresses = store.addresses(rows, cols)
-        store.values[addresses] = book.environment.pool.box_all(map(results.get, keys))
+        store.put(addresses, book.environment.pool.box_all(map(results.get, keys)))
         for (_, row, col), address in zip(keys, addresses.tolist(), strict=True):
             if (block.sheet.name.lower(), row, col) not in results and block.mode is Mode.PLAIN:
-                store.values[address] = store.stored[address]
+                store.put(address, store.stored[address])
                 book.calculator.problems.cells[block, row, col] = Problem("the formulas package gave no result", True)
     book.calculator.stale.blocks.clear()
 

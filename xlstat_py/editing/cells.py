@@ -5,8 +5,7 @@ from __future__ import annotations
 from ..engine.calculator import Calculator
 from ..engine.compiling.compiler import Compiler
 from ..engine.scenarios.what_if import collapse_spill
-from ..engine.scheduling.graph import owners_in
-from ..model.blocks import Mode
+from ..model.blocks import Mode, owners_in
 from ..model.sheet import Sheet
 from ..syntax.addresses import Rect
 from ..syntax.parser import parse
@@ -54,28 +53,20 @@ def check_editable(calculator: Calculator, sheet: Sheet, rect: Rect) -> None:
             raise InputError(f"it is part of the array in {block.rect}, which can only be changed as a whole")
 
 
-def _vacate(calculator: Calculator, sheet: Sheet, rect: Rect) -> Cells:
-    """Take the cells from their formulas, and return their addresses."""
+def _make_way(calculator: Calculator, sheet: Sheet, rect: Rect) -> None:
     check_editable(calculator, sheet, rect)
-    store = sheet.store
-    for block in filter(None, map(calculator.book.blocks.get, owners_in(sheet, rect))):
+    for block in filter(None, map(calculator.book.blocks.get, owners_in(sheet, rect))) if sheet.has_arrays else ():
         if block.mode is Mode.DYNAMIC:
             sheet.edits.add(block.rect)
             collapse_spill(calculator, block)
-    store.cover(rect)
-    addresses = store.rect_addresses(rect)
-    store.owners[addresses] = 0
-    sheet.edits.add(rect)
-    calculator.book.edited = True
-    return addresses
 
 
 def set_values(calculator: Calculator, sheet: Sheet, rect: Rect, cells: Cells) -> None:
     store = sheet.store
     if not any(owners_in(sheet, rect)) and (bits(store.window(store.values, rect)) == bits(cells)).all():
         return
-    addresses = _vacate(calculator, sheet, rect)
-    store.values[addresses] = cells
+    _make_way(calculator, sheet, rect)
+    calculator.forget(calculator.book.fill(sheet, rect, cells))
     if calculator.book.precision_as_displayed:
         sheet.round_as_displayed(rect)
     calculator.changed(sheet, rect)
@@ -86,8 +77,9 @@ def set_formula(calculator: Calculator, sheet: Sheet, rect: Rect, shape: Shape, 
     if mode is None:
         may_spill = rect.size == 1 and calculator.evaluator.programs.formula(shape, sheet, Mode.PLAIN).may_spill
         mode = Mode.DYNAMIC if may_spill else Mode.PLAIN
-    addresses = _vacate(calculator, sheet, rect)
-    block = calculator.book.add_block(sheet, rect, shape, shape.params_at(rect.top, rect.left), mode)
-    sheet.store.owners[addresses], sheet.store.values[addresses] = block.number, PENDING_CELL
+    _make_way(calculator, sheet, rect)
+    sheet.store.cover(rect)
+    block = calculator.book.new_block(sheet, rect, shape, shape.params_at(rect.top, rect.left), mode)
+    calculator.forget(calculator.book.fill(sheet, rect, PENDING_CELL, block.number))
     calculator.stale.blocks[block.number] = rect
     calculator.changed(sheet, rect)

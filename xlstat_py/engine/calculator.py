@@ -6,15 +6,17 @@ The order only makes it fast. What makes it right is that reading a stale cell r
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..functions.declaring.frame import Split
-from ..model.blocks import Block, Mode
+from ..functions.declaring.frame import Frame, Split
+from ..model.blocks import Block, Mode, owners_in
 from ..model.book import Book
+from ..model.grids import Area, Areas, grids_of
 from ..model.sheet import Pending, Sheet
 from ..syntax.addresses import Rect
+from ..syntax.parser import parse_stored
 from ..syntax.shape import Shape
 from ..values.cells import ERROR_CELLS, Cells, Ints, is_pending
 from ..values.errors import SPILL, Uncalculable
@@ -22,11 +24,13 @@ from ..values.meter import Exhausted
 from . import evaluator
 from .compiling.reads import Read
 from .evaluator import Evaluator
+from .recursion import TooDeep
 from .scenarios.data_tables import data_table
 from .scheduling import arrays, ordered, recurrences, twins
 from .scheduling.demand import demand
-from .scheduling.graph import components, owners_in
-from .scheduling.problems import Cell, Problems, extent
+from .scheduling.dependents import Dependents
+from .scheduling.graph import components
+from .scheduling.problems import Cell, Problem, Problems, extent
 from .scheduling.staleness import Staleness
 
 T = TypeVar("T")
@@ -35,6 +39,17 @@ _MOST_RESIZES = 50
 _WORTH_A_TRY = 2000
 _BYTES_OF_A_RESULT, _WORK_OF_A_RESULT = 120, 30
 """For each cell that an array fills. The bytes are those that saving it takes."""
+
+
+class Progress(NamedTuple):
+    """Plain data, with blocks by number."""
+
+    stale: dict[int, Rect]
+    everything: bool
+    blocked_spills: dict[int, Rect]
+    reaching: list[int]
+    drawing: list[int]
+    problems: dict[tuple[int, int, int], Problem]
 
 
 class Calculator:
@@ -61,6 +76,64 @@ class Calculator:
         self.problems.disproved.clear()
         renews = self.renews and bool(self.evaluator.drawing)
         self.stale.spread([(sheet, rect), *self.stale.unblock(sheet, rect)], self.evaluator.reaching, renews)
+
+    def restyled(self, sheet: Sheet, rect: Rect) -> None:
+        """Take note of new formats, which CELL can see and precision as displayed rounds to."""
+        if self.book.precision_as_displayed:
+            self.stale.mark_all()
+        self.stale.spread([(sheet, rect)], self.evaluator.reaching)
+
+    def drop_caches(self) -> None:
+        """Let go of all that was derived from formulas and texts which may be gone. No result is lost."""
+        self.evaluator.recompile()
+        self.stale.dependents = Dependents(self.evaluator)
+        self.problems.drop_outdated()
+        for cache in (self._owners, self._twins, self._not_ready):
+            cache.clear()
+        for sheet in self.book.sheets:
+            sheet.forget()
+
+    def progress(self) -> Progress:
+        """How far it has come, for a copy of the workbook to `resume` from."""
+        stale, problems = self.stale, self.problems
+        problems.drop_outdated()
+        return Progress(
+            dict(stale.blocks),
+            stale.everything,
+            {block.number: rect for block, rect in stale.blocked_spills.items()},
+            [block.number for block in self.evaluator.reaching],
+            [block.number for block in self.evaluator.drawing],
+            {(cell[0].number, *cell[1:]): problem for cell, problem in problems.cells.items()},
+        )
+
+    def resume(self, progress: Progress) -> None:
+        blocks = self.book.blocks
+        self.stale.blocks, self.stale.everything = dict(progress.stale), progress.everything
+        self.stale.blocked_spills = {blocks[number]: rect for number, rect in progress.blocked_spills.items()}
+        self.evaluator.reaching = set(filter(None, map(blocks.get, progress.reaching)))
+        self.evaluator.drawing = set(filter(None, map(blocks.get, progress.drawing)))
+        self.problems.cells = {(blocks[n], row, col): problem for (n, row, col), problem in progress.problems.items()}
+
+    def areas_of(self, formula: str, sheet: Sheet) -> list[Area]:
+        """The ranges of this workbook that a stored formula, such as a chart's, stands for. It may stand for none."""
+        shape = parse_stored(formula)
+        program = self.evaluator.programs.compiler(self.evaluator.programs, self.book, sheet, True)
+        run = program.root(shape, False)
+        block = Block(0, sheet, Rect.cell(0, 0), shape, shape.params_at(0, 0), Mode.DYNAMIC)
+        try:
+            found = self.answer(lambda: run(Frame(self.evaluator, block, 0, 0, block.params)))
+        except (Uncalculable, TooDeep):
+            return []
+        areas = grids_of(found) if isinstance(found, Area | Areas) else []
+        return [area for area in areas if area.sheet.position >= 0]
+
+    def forget(self, blocks: Iterable[Block]) -> None:
+        """Take note of blocks that are gone."""
+        for block in blocks:
+            self.stale.blocks.pop(block.number, None)
+            self.stale.blocked_spills.pop(block, None)
+            self.evaluator.reaching.discard(block)
+            self.evaluator.drawing.discard(block)
 
     def restart(self) -> None:
         """Compile and calculate everything anew, because sheets, names or functions have changed."""
@@ -152,8 +225,9 @@ class Calculator:
             else:
                 frame = self.evaluator.frame(block, rows, cols)
                 run = frame.strip and store.run(frame.strip)
-                store.values[slice(run.start, run.stop, run.step) if run else store.addresses(rows, cols)] = (
-                    self.evaluator.batch(frame)
+                store.put(
+                    slice(run.start, run.stop, run.step) if run else store.addresses(rows, cols),
+                    self.evaluator.batch(frame),
                 )
         except (Pending, Split, Uncalculable):
             self._not_ready.add(block.shape)
@@ -245,7 +319,7 @@ class Calculator:
             store = block.sheet.store
             addresses = store.addresses(rows, cols)
             # A cell that another has demanded meanwhile keeps the result that was read.
-            store.values[addresses] = np.where(is_pending(old := store.values[addresses]), results, old)
+            store.put(addresses, np.where(is_pending(old := store.values[addresses]), results, old))
 
     def calculate_cell(self, cell: Cell) -> None:
         """Calculate one cell or one array formula, or raise `Pending`."""
@@ -254,7 +328,7 @@ class Calculator:
             if block.mode is Mode.PLAIN:
                 result = self.evaluator.cell(block, row, col)
                 store = block.sheet.store
-                store.values[store.address(row, col)] = result
+                store.put(store.address(row, col), result)
             elif block.mode is Mode.DATA_TABLE:
                 self._afford(block, block.rect)
                 self._fill(block, data_table(self, block))
@@ -279,7 +353,7 @@ class Calculator:
 
     def _fill(self, block: Block, result: Cells) -> None:
         store = block.sheet.store
-        store.values[store.rect_addresses(block.rect)] = result
+        store.put(store.rect_addresses(block.rect), result)
 
     def _spill(self, block: Block, result: Cells) -> None:
         top, left = block.rect.top, block.rect.left
@@ -295,5 +369,5 @@ class Calculator:
             self._resizes[block] = self._resizes.get(block, 0) + 1
             self._owners.clear()
             self.growths += 1
-            arrays.resize(block, wanted)
+            block.resize(wanted)
         self._fill(block, result)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import Enum
 
 import numpy as np
 
 from ..syntax.addresses import Rect
 from ..syntax.shape import Params, Shape
-from ..values.cells import Ints
+from ..values.cells import BLANK_CELL, Ints
 from ..values.distinct import run_lengths
 from .sheet import Sheet
 
@@ -27,11 +28,22 @@ class Mode(Enum):
 class Block:
     """Cells that were overwritten later stay in `rect`; the store's `owners` says which are still its own."""
 
-    __slots__ = ("mode", "number", "params", "rect", "shape", "sheet")
+    __slots__ = ("mode", "number", "params", "rect", "shape", "sheet", "stored_rect")
 
-    def __init__(self, number: int, sheet: Sheet, rect: Rect, shape: Shape, params: Params, mode: Mode) -> None:
+    def __init__(
+        self,
+        number: int,
+        sheet: Sheet,
+        rect: Rect,
+        shape: Shape,
+        params: Params,
+        mode: Mode,
+        stored_rect: Rect | None = None,
+    ) -> None:
         self.number, self.sheet, self.rect = number, sheet, rect
         self.shape, self.params, self.mode = shape, params, mode
+        self.stored_rect = stored_rect
+        """Where the file has its results. None for a formula that came later, which has no stored results."""
 
     def text(self, row: int, col: int) -> str:
         """The formula in one of its cells as a file stores it, without `=`."""
@@ -46,6 +58,37 @@ class Block:
         store = self.sheet.store
         rows, cols = (store.window(store.owners, self.rect) == self.number).nonzero()
         return rows + self.rect.top, cols + self.rect.left
+
+    def has_cells(self) -> bool:
+        store, (top, left, bottom, right) = self.sheet.store, self.rect
+        corners = (store.owners.item(store.address(*corner)) for corner in ((top, left), (bottom - 1, right - 1)))
+        return self.number in corners or bool((store.window(store.owners, self.rect) == self.number).any())
+
+    def resize(self, rect: Rect) -> None:
+        """Give a dynamic array another rectangle, and leave blank the cells that it gives up."""
+        store = self.sheet.store
+        store.cover(rect)
+        old = store.addresses(*self.cells())
+        store.put(old, BLANK_CELL)
+        store.put_owners(old, 0)
+        store.put_owners(store.rect_addresses(rect), self.number)
+        self.rect = rect
+        self.sheet.forget()
+
+
+def owners_in(sheet: Sheet, rect: Rect) -> Iterable[int]:
+    """The numbers of the blocks that have cells in the rectangle, and perhaps 0."""
+    store = sheet.store
+    top, left, bottom, right = rect
+    if bottom - top == 1 == right - left:
+        return (store.owners.item(store.address(top, left)),)
+    if (bottom - top == 1 or right - left == 1) and (run := store.run(rect)):
+        owners = store.owners[run.start : run.stop : run.step]
+    else:
+        owners = store.window(store.owners, store.clip(rect)).ravel("K")
+    if owners.size > 200:
+        owners = np.append(owners[:1], owners[1:][owners[1:] != owners[:-1]])
+    return sorted(set(owners.tolist()))
 
 
 def find_rectangles(rows: Ints, cols: Ints, formulas: Ints) -> tuple[Ints, Ints]:

@@ -40,6 +40,10 @@ class Draws:
         self.renewals: dict[int, Ints] = {}
         """For a block, by number, how often the inputs of each of its cells have changed."""
 
+    def forget(self, block: Block) -> None:
+        self.origins.pop(block.number, None)
+        self.renewals.pop(block.number, None)
+
     def renew_all(self, salt: int = 0) -> None:
         self.key = _mixed(self.key, salt)
 

@@ -33,7 +33,7 @@ class Sheet:
         """Its place among the workbook's tabs, or -1 for a sheet of a linked workbook."""
         self.store = CellStore()
         self.is_worksheet = True
-        self.has_formulas = False
+        self.has_formulas = self.has_arrays = False
         self.lotus_rules = False
         """Its formulas follow Lotus 1-2-3, which Excel calls transition formula evaluation."""
         self.link_state: Literal["not stored", "unreadable"] | None = None
@@ -103,7 +103,7 @@ class Sheet:
         for row, col in product(range(rect.top, rect.bottom), range(rect.left, rect.right)):
             address = self.store.address(row, col)
             if (number := self.store.values.item(address)) == number:
-                self.store.values[address] = round_as_displayed(number, self.number_format(row, col))
+                self.store.put(address, round_as_displayed(number, self.number_format(row, col)))
 
     def memo(self, key: Hashable, cells: int, build: Callable[[], T]) -> T:
         """Keep something derived from about `cells` finished cells, until the sheet changes."""

@@ -38,8 +38,8 @@ def read_link(root: Element, pool: TextPool) -> Scope | None:
         if cells:
             rows, cols = np.array([parse_cell(cell.get("r")) for cell in cells]).T
             sheet.store.cover_cells(rows, cols)
-            sheet.store.values[sheet.store.addresses(rows, cols)] = pool.box_all(map(_value, cells))
-            sheet.store.stored = sheet.store.values
+            sheet.store.put(sheet.store.addresses(rows, cols), pool.box_all(map(_value, cells)))
+            sheet.store.put_stored(slice(None), sheet.store.values)
     for found in book.iterfind("{*}definedNames/{*}definedName"):
         owner = sheets[int(found.get("sheetId"))] if found.get("sheetId") else None
         name = DefinedName(found.get("name", ""), found.get("refersTo", "#NAME?").removeprefix("="))

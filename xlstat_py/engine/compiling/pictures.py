@@ -30,7 +30,7 @@ def guarded(run: Lazy, sheet: Sheet, reads: list[Read]) -> Lazy:
 
     def run_unless_picture(frame: Frame) -> Operand:
         result, block = run(frame), frame.block
-        had_one = block.number <= frame.host.book.stored_blocks and _holds_picture(sheet, block.rect)
+        had_one = block.stored_rect and _holds_picture(sheet, block.rect)
         if had_one or (reads and _is_value_error(result)):
             cell = Rect.cell(*frame.cell())
             reads_one = any(_holds_picture(read.sheet, read.hull(frame.params, cell)) for read in reads)

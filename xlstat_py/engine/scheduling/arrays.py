@@ -8,7 +8,7 @@ from ...functions.declaring.operands import stretch
 from ...model.blocks import Block
 from ...model.book import Book
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect
-from ...values.cells import BLANK_CELL, Cells, is_blank
+from ...values.cells import Cells, is_blank
 
 
 def fitted(result: Cells, rect: Rect) -> Cells:
@@ -25,14 +25,3 @@ def is_blocked(book: Book, block: Block, wanted: Rect) -> bool:
         return True
     used = store.clip(wanted)
     return not (is_blank(store.window(store.values, used)) | (store.window(store.owners, used) == block.number)).all()
-
-
-def resize(block: Block, rect: Rect) -> None:
-    """Give a dynamic array another rectangle, and leave blank the cells that it gives up."""
-    store = block.sheet.store
-    store.cover(rect)
-    old = store.addresses(*block.cells())
-    store.values[old], store.owners[old] = BLANK_CELL, 0
-    store.owners[store.rect_addresses(rect)] = block.number
-    block.rect = rect
-    block.sheet.forget()

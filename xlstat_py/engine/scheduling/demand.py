@@ -83,7 +83,7 @@ def _guess(cells: list[Cell]) -> None:
         store = cell[0].sheet.store
         addresses = store.rect_addresses(extent(cell))
         last = _last(store)[addresses]
-        store.values[addresses] = np.where(is_pending(last) | is_error(last) | is_blank(last), 0.0, last)
+        store.put(addresses, np.where(is_pending(last) | is_error(last) | is_blank(last), 0.0, last))
 
 
 def _values(cells: list[Cell], layer: Callable[[CellStore], Cells] = attrgetter("values")) -> Cells:
@@ -96,7 +96,7 @@ def _iterate(calculator: Calculator, cycle: list[Cell], guessed: list[Cell]) -> 
     if is_error(_values(guessed)).any():
         # A start from 0 often divides by it, and the error would then go round for ever.
         for block, row, col in guessed:
-            block.sheet.store.values[block.sheet.store.address(row, col)] = 1.0
+            block.sheet.store.put(block.sheet.store.address(row, col), 1.0)
     before = _values(cycle, _last)
     as_saved = (bits(before) == bits(_values(cycle, attrgetter("stored")))).all()
     limit = settings.tolerance * (1 if as_saved else _SETTLED)

@@ -36,12 +36,14 @@ class Dependents:
         self._indexed = 0
 
     def of(self, sheet: Sheet, changed: Rect) -> Iterator[tuple[Block, Rect]]:
-        blocks = self._evaluator.book.blocks
-        for number in range(self._indexed + 1, len(blocks) + 1):
-            for read, read_sheet, hull in self._evaluator.inputs(blocks[number], blocks[number].rect):
-                self._by_sheet[read_sheet].entries.append((blocks[number], read, hull))
-        self._indexed = len(blocks)
+        book = self._evaluator.book
+        for block in filter(None, map(book.blocks.get, range(self._indexed + 1, book.last_block + 1))):
+            for read, read_sheet, hull in self._evaluator.inputs(block, block.rect):
+                self._by_sheet[read_sheet].entries.append((block, read, hull))
+        self._indexed = book.last_block
         for block, read, _ in self._by_sheet[sheet].overlapping(changed):
+            if block.number not in book.blocks:
+                continue
             if read is None or block.mode is not Mode.PLAIN:
                 yield block, block.rect
             elif cells := read.readers(block.params, block.rect, changed):

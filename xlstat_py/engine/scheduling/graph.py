@@ -1,31 +1,11 @@
-"""Which blocks a block reads, and the order that follows from it."""
+"""The order in which things that read each other can be calculated."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
-import numpy as np
-
-from ...model.sheet import Sheet
-from ...syntax.addresses import Rect
-
 T = TypeVar("T", bound=Hashable)
-
-
-def owners_in(sheet: Sheet, rect: Rect) -> Iterable[int]:
-    """The numbers of the blocks that have cells in the rectangle, and perhaps 0."""
-    store = sheet.store
-    top, left, bottom, right = rect
-    if bottom - top == 1 == right - left:
-        return (store.owners.item(store.address(top, left)),)
-    if (bottom - top == 1 or right - left == 1) and (run := store.run(rect)):
-        owners = store.owners[run.start : run.stop : run.step]
-    else:
-        owners = store.window(store.owners, store.clip(rect)).ravel("K")
-    if owners.size > 200:
-        owners = np.append(owners[:1], owners[1:][owners[1:] != owners[:-1]])
-    return sorted(set(owners.tolist()))
 
 
 def components(roots: Iterable[T], successors: Callable[[T], Iterable[T]]) -> Iterator[list[T]]:

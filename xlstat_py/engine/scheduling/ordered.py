@@ -141,10 +141,10 @@ def steps_of(calculator: Calculator, blocks: list[Block], frame: Frame, is_live:
         return map(general, own)
     columns = [found for read in loop.reads for found in addresses[read]]
     columns += [frame.params[param] for param in loop.numbers] + hoisted
-    shared = [*[read.sheet.store.values.data for read in loop.reads], *loop.functions, *fixed]
+    shared = [*[read.sheet.store.lend_values() for read in loop.reads], *loop.functions, *fixed]
     one_cell = Frame(calculator.evaluator, block, block.rect.top, block.rect.left, block.params)
     cells = zip(own, *map(_column, columns), strict=False)
-    return loop.run(cells, store.values.data, general, one_cell, TRUE_CELL, FALSE_CELL, *shared)
+    return loop.run(cells, store.lend_values(), general, one_cell, TRUE_CELL, FALSE_CELL, *shared)
 
 
 def calculate_scattered(calculator: Calculator) -> None:
@@ -162,7 +162,7 @@ def calculate_scattered(calculator: Calculator) -> None:
             by_sheet[sheet] += alike
     for sheet, blocks in by_sheet.items():
         numbers = [block.number for block in blocks]
-        store, places = sheet.store, np.full(len(calculator.book.blocks) + 1, -1)
+        store, places = sheet.store, np.full(calculator.book.last_block + 1, -1)
         places[numbers] = np.arange(len(blocks))
         addresses = ((places[store.owners] >= 0) & is_pending(store.values)).nonzero()[0]
         rows, cols = store.positions(addresses)

@@ -61,7 +61,7 @@ class Problems:
             store = cell[0].sheet.store
             rect = extent(cell)
             addresses = store.address(*cell[1:]) if rect.size == 1 else store.rect_addresses(rect)
-            store.values[addresses] = store.stored[addresses] if kept else ERROR_CELLS[error]
+            store.put(addresses, store.stored[addresses] if kept else ERROR_CELLS[error])
             self.cells[cell] = Problem(reason, kept)
             if kept and verdict is None:
                 self.unverified.append(cell)
@@ -69,7 +69,7 @@ class Problems:
     def inputs_unchanged(self, cell: Cell) -> bool | None:
         """Whether the stored result still stands. None if that depends on inputs that are pending."""
         block, store = cell[0], cell[0].sheet.store
-        if block.number > self.book.stored_blocks or cell in self.disproved:
+        if not block.stored_rect or cell in self.disproved:
             return False
         stored = store.stored[store.address(*cell[1:])]
         if (stored != stored and is_pending(stored)) or (self.book.has_placeholders and stored == 0):

@@ -35,7 +35,7 @@ class Staleness:
             if sheet.has_formulas:
                 if self.book.iteration and sound:
                     sheet.store.remember(sheet.store.owners != 0)
-                sheet.store.values[sheet.store.owners != 0] = PENDING_CELL
+                sheet.store.put(sheet.store.owners != 0, PENDING_CELL)
             sheet.forget()
         self.blocks.update({number: block.rect for number, block in self.book.blocks.items()})
         self.everything = True
@@ -47,7 +47,7 @@ class Staleness:
         self.book.held.add(block)
         store = block.sheet.store
         addresses = store.addresses(*block.cells())
-        store.values[addresses] = store.stored[addresses]
+        store.put(addresses, store.stored[addresses])
         self.blocks.pop(block.number, None)
         self.everything = False
 
@@ -68,7 +68,7 @@ class Staleness:
                 return False
         if self.book.iteration:
             store.remember(addresses)
-        store.values[addresses] = PENDING_CELL
+        store.put(addresses, PENDING_CELL)
         self.blocks[block.number] = cells.hull(self.blocks.get(block.number, cells))
         return True
 

@@ -58,7 +58,7 @@ def calculate_twins(calculator: Calculator, twins: list[Block]) -> None:
         except Uncalculable:
             continue
         if result.ndim < 2 or first.mode is Mode.ARRAY or result.shape[-2:] == (1, 1):
-            store.values[store.addresses(rows, cols)] = result[..., 0, 0] if result.ndim > 1 else result
+            store.put(store.addresses(rows, cols), result[..., 0, 0] if result.ndim > 1 else result)
             for number in numbers.tolist():
                 calculator.stale.blocks.pop(number, None)
                 calculator.stale.blocked_spills.pop(calculator.book.blocks[number], None)

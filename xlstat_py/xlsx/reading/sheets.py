@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.blocks import Block, Mode, find_rectangles
+from ...model.blocks import Block, Mode
 from ...model.book import Book
 from ...model.document.trees import is_on
 from ...model.grids import MAX_ARRAY_CELLS
@@ -123,21 +123,21 @@ class SheetReader:
             raise
         store = sheet.store
         addresses = store.addresses(rows, cols)
-        store.stored[addresses] = PENDING_CELL
+        store.put_stored(addresses, PENDING_CELL)
         for rect, *_ in ranged:
-            store.stored[store.rect_addresses(rect)] = PENDING_CELL
+            store.put_stored(store.rect_addresses(rect), PENDING_CELL)
         for digest in digests:
             layout, cells = digest.piece.layout, digest.values.cells
             values = digest.values.finish(self.book.environment, self.shared_strings, self.rich_error)
-            store.stored[store.addresses(layout.rows[cells], layout.cols[cells])] = values
+            store.put_stored(store.addresses(layout.rows[cells], layout.cols[cells]), values)
             sheet.pictures.update(digest.values.pictures)
-        store.values[:] = store.stored
+        store.put(slice(None), store.stored)
         if len(addresses):
-            self._add_blocks(sheet, addresses, numbers)
+            self.book.add_stored_formulas(sheet, addresses, numbers, self.index.formulas)
         for rect, shape, params, mode in ranged:
             covered = store.rect_addresses(rect)
-            block = self.book.add_block(sheet, rect, shape, params, mode)
-            store.owners[covered] = block.number
+            block = self.book.new_block(sheet, rect, shape, params, mode, rect)
+            store.put_owners(covered, block.number)
             source.ranges[block] = rect
         if sheet.has_formulas:
             source.xml, source.pieces = xml, [digest.piece for digest in digests]
@@ -186,17 +186,6 @@ class SheetReader:
             tuple(parse_cell(cell) if cell else None for cell in inputs),
             Mode.DATA_TABLE,
         )
-
-    def _add_blocks(self, sheet: Sheet, addresses: Ints, numbers: Ints) -> None:
-        store, formulas, add = sheet.store, self.index.formulas, self.book.add_block
-        # The store is laid out by columns, so going through it sorts the cells.
-        store.owners[addresses] = numbers + 1
-        addresses = store.owners.nonzero()[0]
-        rectangles, members = find_rectangles(*store.positions(addresses), store.owners[addresses] - 1)
-        store.owners[addresses] = members + len(self.book.blocks) + 1
-        for number, top, left, bottom, right in rectangles.tolist():
-            shape, params = formulas[number]
-            add(sheet, Rect(top, left, bottom, right), shape, params, Mode.PLAIN)
 
 
 def _reserve(sheet: Sheet, digests: list[_Digest], rects: list[Rect]) -> None:

@@ -124,7 +124,7 @@ def _subtotal_all(frame: Frame, function_num: Operand, *references: Operand) -> 
         copy, moved = Sheet("", area.sheet.pool), Rect(0, 0, *whole.shape)
         rows, cols = (~passed_over).nonzero()
         copy.store.cover(moved)
-        copy.store.values[copy.store.addresses(rows, cols)] = area.sheet.take(rows + whole.top, cols + whole.left)
+        copy.store.put(copy.store.addresses(rows, cols), area.sheet.take(rows + whole.top, cols + whole.left))
         area = MovingArea(copy, *[edge - origin for edge, origin in zip(area.edges, whole[:2] * 2, strict=True)])
     return call(frame, name, area)
 
