@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from openxml_audit import OpenXmlValidator
 
 import xlstat_py as xl
+from xlstat_py.api.workbook import workspace_of as inside  # noqa: F401
 from xlstat_py.cli import commands
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 import xlstat_py as xl
 from tests.packages import unzipped
-from tests.support import SHARED, audit_findings, needs_shared
+from tests.support import SHARED, audit_findings, inside, needs_shared
 from xlstat_py.model.blocks import Mode
 from xlstat_py.values.cells import PENDING_CELL
 
@@ -43,7 +43,7 @@ def known_cells_that_differ(path):
 def written_afresh(book):
     """The workbook with every result written by us, not only those that changed."""
     book.calculate()
-    for sheet in book.model.sheets:
+    for sheet in inside(book).model.sheets:
         sheet.store.stored[sheet.store.owners != 0] = PENDING_CELL
     return book.to_bytes()
 
@@ -65,7 +65,7 @@ def test_results_match_and_all_else_is_kept(path):
 def test_nothing_new_to_repair_after_spills_change_size(name):
     path = next(path for path in WORKBOOKS if path.stem.endswith(name))
     book = xl.load(path)
-    for block in [block for block in book.model.blocks.values() if block.mode is Mode.DYNAMIC][:20]:
+    for block in [block for block in inside(book).model.blocks.values() if block.mode is Mode.DYNAMIC][:20]:
         book[block.sheet.label(block.rect.cell(*block.rect[:2]))] = f"=SEQUENCE({1 + block.number % 3})"
     book[f"{book.sheet_names[0]}!CA200"] = '=SEQUENCE(3,2)&"x"'
     with warnings.catch_warnings(action="ignore"):

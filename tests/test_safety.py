@@ -8,7 +8,7 @@ import pytest
 
 import xlstat_py as xl
 from tests.packages import MAIN, OFFICE, PACKAGE, defined, package, rows
-from tests.support import NUM, ROOT
+from tests.support import NUM, ROOT, inside
 from xlstat_py.engine import recursion
 from xlstat_py.functions.families.text import patterns as text_patterns
 
@@ -71,7 +71,7 @@ def test_a_runaway_pattern_spends_its_time_once(monkeypatch):
     monkeypatch.setattr(text_patterns, "_MOST_OVERRUN", 0.1)
     book = column_of(r'REGEXTEST(REPT("a",60+ROW())&"!","^(a|aa)+(a+)+\1\2$")', 20)
     assert len(book.calculate()) == 20
-    assert book.environment.pattern_seconds > 0.09
+    assert inside(book).environment.pattern_seconds > 0.09
 
 
 @pytest.mark.parametrize(

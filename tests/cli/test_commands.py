@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from datetime import datetime
 from types import SimpleNamespace
 
 import openpyxl
@@ -24,7 +25,15 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("typed", "value"),
-    [("5%", 0.05), ("true", True), ("'007", "007"), ("a=b", "a=b"), ("=1+1", 2), ("2024-01-01", 45292), ("", None)],
+    [
+        ("5%", 0.05),
+        ("true", True),
+        ("'007", "007"),
+        ("a=b", "a=b"),
+        ("=1+1", 2),
+        ("2024-01-01", datetime(2024, 1, 1)),
+        ("", None),
+    ],
 )
 def test_set_reads_values_as_excel_does(folder, typed, value):
     assert run("recalc", "good.xlsx", "-o", "out.xlsx", "--set", f"S!A1={typed}").exit_code == 0

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.functions.cell_by_cell import assert_same_cell_by_cell
-from tests.support import DIV0, NA, book_with
+from tests.support import DIV0, NA, book_with, inside
 
 ROWS = 160
 KEYS = [0, 1, 2, 2, 3, 5, 8, 2.5, -1, "a", "A", "b", "ab", "2", "a*", "", True, None, None, NA]
@@ -49,7 +49,7 @@ def test_blocks_equal_cells(extent, monkeypatch):
     rng = random.Random(extent)
     fractions = [rng.uniform(-9, 50) for _ in range(150)] + [None, "x"] * 5 + [DIV0]
     book = book_with(A1=[[rng.choice(KEYS), rng.randrange(6), rng.choice(fractions), n // 3 * 1.1] for n in range(600)])
-    book.model.sheets[0].hidden_rows = [2, 3, 50]
+    inside(book).model.sheets[0].hidden_rows = [2, 3, 50]
     formulas = [spelled(each, RANGES[extent]) for each in FORMULAS] if extent in RANGES else ACROSS
     columns = [f"{first}{second}" for first in "AB" for second in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
     for column, formula in zip(columns, formulas, strict=False):

@@ -7,6 +7,7 @@ import numpy as np
 
 import xlstat_py as xl
 from tests.packages import defined, package, rows, worksheet
+from tests.support import inside
 from xlstat_py.syntax.copies import END, FormulaIndex, Skeletons
 from xlstat_py.syntax.parser import parse_stored
 from xlstat_py.syntax.shape import NUMBER
@@ -82,6 +83,6 @@ def check(text):
         assert saved.formula("E5") == book.formula("E5")
         assert _calculated(saved) == values
         # Without its prefix, a name such as _xlpm.b may read as a column. So it does in Excel.
-        stored = book.model.block_at(book.model.sheets[0], 4, 4).text(4, 4)
+        stored = inside(book).model.block_at(inside(book).model.sheets[0], 4, 4).text(4, 4)
         retyped["E5"] = book.formula("E5")
         assert _calculated(retyped) == values or "_xl" in text or ":_xl" in stored

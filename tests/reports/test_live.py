@@ -11,6 +11,7 @@ import pytest
 
 import xlstat_py as xl
 from tests.packages import unzipped, zipped
+from tests.support import inside
 
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 RANDOM = np.random.default_rng(5)
@@ -105,7 +106,7 @@ def test_libreoffice_alone_follows_an_edit(report, tmp_path):
 @pytest.mark.parametrize("name", expected(X))
 def test_a_check_fails_when_a_result_is_overwritten(report, name, value):
     book = xl.load(report)
-    sheet, corner = re.fullmatch(r"(.*)!.*:(.*)", book.model.name(name, None).formula).groups()
+    sheet, corner = re.fullmatch(r"(.*)!.*:(.*)", inside(book).model.name(name, None).formula).groups()
     book[f"{sheet}!{corner}"] = value
     assert book["Checks_Passed"] is False
 

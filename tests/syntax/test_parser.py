@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.support import book_with
+from tests.support import book_with, inside
 from xlstat_py.syntax.copies import END, FormulaIndex, Skeletons
 from xlstat_py.syntax.parser import parse, parse_stored
 from xlstat_py.syntax.spelling import displayed
@@ -44,7 +44,7 @@ PIECES = [
     ],
 )
 def test_a_mistake_is_named(text, cause):
-    with book_with().working(), pytest.raises(FormulaError, match=cause):
+    with inside(book_with()).working(), pytest.raises(FormulaError, match=cause):
         parse(text)
 
 
@@ -95,5 +95,5 @@ def test_spelled_out_copies_get_one_number():
 )
 def test_typed_and_stored_spelling(typed, stored):
     book = book_with(E5=typed)
-    assert book.model.block_at(book.model.sheets[0], 4, 4).text(4, 4) == stored
+    assert inside(book).model.block_at(inside(book).model.sheets[0], 4, 4).text(4, 4) == stored
     assert displayed(stored).upper() == typed.upper()

@@ -96,7 +96,7 @@ def test_saving_over_the_input_keeps_its_permissions_and_links(original):
 
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
 def test_a_failed_write_leaves_the_original_and_nothing_else(original, monkeypatch, failure):
-    def write(self, target, parts):
+    def write(self, target, *_):
         target.write(b"PK half")
         raise failure
 

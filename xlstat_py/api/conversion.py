@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from datetime import date, time, timedelta
+import reprlib
+from datetime import date, datetime, time, timedelta
 from numbers import Number
 from typing import Any
 
@@ -16,6 +17,11 @@ from ..values.errors import ExcelError, InputError
 from ..values.serials import from_serial, to_serial
 
 _LAST_DAY = 2_958_465.999
+
+
+def require_text(value: object, advice: str) -> None:
+    if not isinstance(value, str):
+        raise InputError(f"{advice}, not {reprlib.repr(value)}")
 
 
 def to_scalar(value: Any, date1904: bool) -> Scalar:
@@ -50,7 +56,7 @@ def to_scalar(value: Any, date1904: bool) -> Scalar:
     return None if math.isnan(number) else number
 
 
-def _as_array(table: Any) -> np.ndarray:
+def as_array(table: Any) -> np.ndarray:
     """polars and Arrow would give all columns one type, and so make numbers of dates and logicals."""
     if type(table).__module__.partition(".")[0] not in ("polars", "pyarrow"):
         return np.asarray(table) if hasattr(table, "__array__") else np.array(table, object)
@@ -68,13 +74,36 @@ def _as_array(table: Any) -> np.ndarray:
 
 def to_cells(table: Any, environment: Environment) -> Cells:
     """A value, a sequence, rows of values, an array or a DataFrame, with as many dimensions as it has."""
-    array = _as_array(table)
+    array = as_array(table)
     if array.ndim > 2 or (array.ndim == 1 and any(isinstance(item, list | tuple) for item in array[:1])):
         raise InputError("the values must be rows of equal length")
     if array.dtype.kind in "fiu" and not np.isinf(array).any():
         return tidy_cells(np.where(np.isnan(array), BLANK_CELL, array.astype(np.float64)))
     values = (to_scalar(value, environment.date1904) for value in array.flat)
     return tidy_cells(environment.pool.box_all(values)).reshape(array.shape)
+
+
+def _moment_code(value: Any) -> str:
+    """A number format by which it reads back as it is, if it is a date or a time that Excel can show."""
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        in_days = value.dtype == "datetime64[D]"
+        value = (value if in_days else value.astype(f"{value.dtype.kind}8[us]")).item()
+    if isinstance(value, timedelta):
+        return "[h]:mm:ss" + ".000" * bool(value.microseconds)
+    if not isinstance(value, date | time) or type(value).__name__ == "NaTType":
+        return ""
+    if isinstance(value, date) and value.year < (1904 if current().date1904 else 1900):
+        return ""
+    clock = "hh:mm:ss" + ".000" * bool(value.microsecond) if isinstance(value, datetime | time) else ""
+    return f"yyyy-mm-dd {clock}".strip() if isinstance(value, date) else clock
+
+
+def moment_codes(array: np.ndarray) -> np.ndarray | None:
+    """`_moment_code` of each value. None if there is no date or time among them."""
+    kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
+    if not any(issubclass(kind, date | time | timedelta | np.datetime64 | np.timedelta64) for kind in kinds):
+        return None
+    return np.array(list(map(_moment_code, array.flat)), object).reshape(array.shape)
 
 
 def to_operand(result: Any) -> Any:
@@ -87,7 +116,7 @@ def to_operand(result: Any) -> Any:
 
 def as_moment(serial: float, kind: str, date1904: bool) -> Any:
     """A number in a cell that is formatted as a date or a time. One that no date stands for stays a number."""
-    if not 0 <= serial < _LAST_DAY - 1462 * date1904:
+    if not 0 <= (abs(serial) if kind == "duration" else serial) < _LAST_DAY - 1462 * date1904:
         return serial
     if kind == "duration":
         return timedelta(milliseconds=round(serial * 86_400_000))

@@ -8,7 +8,6 @@ from decimal import Decimal
 from functools import cache
 from itertools import pairwise
 from numbers import Real
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import optimize
@@ -17,10 +16,9 @@ from ..engine.scenarios.running import run_scenarios
 from ..engine.scenarios.what_if import scratch, substitute
 from ..values.cells import Cells
 from ..values.errors import InputError, NoSolution
+from .cells import assign
 from .locating import locate_cell, output_of
-
-if TYPE_CHECKING:
-    from .workbook import Workbook
+from .workspace import Workspace
 
 _TOLERANCE = 1e-9
 _MOST_BRACKETS = 12
@@ -65,10 +63,10 @@ def _only(cells: Cells) -> float:
     return float(cells.item()) if cells.size == 1 else math.nan
 
 
-def solve(book: Workbook, ref: str, target: float, by: str, between: tuple[float, float] | None) -> float:
-    with book.working(ref):
-        goal, _ = output_of(book.calculator, ref)
-        if (goal.area or goal.read(book.calculator)).size > 1:
+def solve(space: Workspace, ref: str, target: float, by: str, between: tuple[float, float] | None) -> float:
+    with space.working(ref):
+        goal, _ = output_of(space.calculator, ref)
+        if (goal.area or goal.read(space.calculator)).size > 1:
             raise InputError("this has to be one cell")
         if not _is_number(target):
             raise InputError("the target has to be a number")
@@ -77,18 +75,18 @@ def solve(book: Workbook, ref: str, target: float, by: str, between: tuple[float
         if not isinstance(by, str):
             raise InputError('goal seek changes one cell: write by="Inputs!B2"')
     target = float(target)
-    with book.working(by):
-        changing = locate_cell(book.calculator, by)
-        goal.read(book.calculator)
-        if book.model.block_at(changing.sheet, *changing.rect[:2]):
+    with space.working(by):
+        changing = locate_cell(space.calculator, by)
+        goal.read(space.calculator)
+        if space.model.block_at(changing.sheet, *changing.rect[:2]):
             raise InputError("the cell to change holds a formula")
         start = changing.at(0, 0)
         start = start if type(start) is float else 0.0
         points = _probes(start, between)
         # The random numbers stay as they are, or the goal would move while it is sought.
-        (found,) = run_scenarios(book.calculator, [(changing, points)], [goal], renews=False)
+        (found,) = run_scenarios(space.calculator, [(changing, points)], [goal], renews=False)
         misses = np.array(list(map(_only, found))) - target
-        with scratch(book.calculator, renews=False) as trial:
+        with scratch(space.calculator, renews=False) as trial:
 
             @cache
             def miss(value: float) -> float:
@@ -109,7 +107,8 @@ def solve(book: Workbook, ref: str, target: float, by: str, between: tuple[float
             f"no value of {by} was found at which {ref} is {target:g}; "
             f"the nearest was {misses[best] + target:g}, at {points[best]:g}"
         )
-    renewals = dict(book.model.draws.renewals)
-    book[by] = answer
-    book.model.draws.renewals = renewals
+    renewals = dict(space.model.draws.renewals)
+    with space.working(by):
+        assign(space, changing, answer)
+    space.model.draws.renewals = renewals
     return answer

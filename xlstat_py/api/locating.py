@@ -13,9 +13,9 @@ from ..model.grids import Area
 from ..model.sheet import Sheet
 from ..syntax import tree
 from ..syntax.address_text import split_sheet
-from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect, quote_sheet
+from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect, quote_sheet, unquote_sheet
 from ..syntax.parser import parse_stored
-from ..values.cells import Cells, is_blank
+from ..values.cells import Cells
 from ..values.errors import InputError
 from ..values.phrases import nearest
 
@@ -54,6 +54,21 @@ def locate(calculator: Calculator, ref: str) -> Area:
     return found
 
 
+def sheet_named(book: Book, text: str) -> Sheet | None:
+    name = text.removesuffix("!")
+    return book.sheet(text) or book.sheet(name) or book.sheet(unquote_sheet(name))
+
+
+def locate_part(calculator: Calculator, ref: str) -> Area:
+    """`locate`, which also takes a sheet's name for all of it from A1 on, unless that is a name or a table too."""
+    book = calculator.book
+    sheet = None if book.name(ref, None) or ref.lower() in book.tables else sheet_named(book, ref)
+    if sheet is None:
+        return locate(calculator, ref)
+    calculator.calculate_spills()
+    return Area(sheet, Rect.cell(0, 0).hull(sheet.used_rect() or Rect.cell(0, 0)))
+
+
 def locate_cell(calculator: Calculator, ref: str) -> Area:
     area = locate(calculator, ref)
     if area.size > 1:
@@ -74,7 +89,7 @@ def output_of(calculator: Calculator, ref: str) -> tuple[Output, Area | Block]:
         trial.calculate_spills()
         area = locate(trial, ref)
         trial.calculate((area.sheet, area.rect))
-        return trimmed(area).cells()
+        return area.without_blank_end().cells()
 
     if names_a_formula(book, ref):
         return Output(None, evaluated), block
@@ -85,22 +100,12 @@ def output_of(calculator: Calculator, ref: str) -> tuple[Output, Area | Block]:
             return Output(None, located), block
     if isinstance(node, tree.Chain):
         return Output(None, located), block
-    resizes = isinstance(node, tree.Call) or trimmed(area) is not area
-    return Output(trimmed(area), located) if resizes else Output.at(area), area
+    resizes = isinstance(node, tree.Call) or area.without_blank_end() is not area
+    return Output(area.without_blank_end(), located) if resizes else Output.at(area), area
 
 
 def _sheet_name(node: tree.Name) -> str:
     return (node.prefix and node.prefix.sheet) or ""
-
-
-def trimmed(area: Area) -> Area:
-    """Whole rows and columns, without the blanks at their end."""
-    height, width = area.shape
-    if height < MAX_ROWS and width < MAX_COLS:
-        return area
-    rows, cols = (~is_blank(area.used())).nonzero()
-    height = height if height < MAX_ROWS else int(rows.max(initial=0)) + 1
-    return area.part(0, 0, height, width if width < MAX_COLS else int(cols.max(initial=0)) + 1)
 
 
 def fitted(cells: Cells, rect: Rect) -> tuple[Rect, Cells]:

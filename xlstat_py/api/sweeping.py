@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,19 +16,18 @@ from ..values.cells import Cells, all_numbers
 from ..values.errors import InputError
 from .conversion import as_rows, to_cells
 from .locating import locate_cell, output_of
+from .uncalculated import warn
+from .workspace import Workspace
 
-if TYPE_CHECKING:
-    from .workbook import Workbook
 
-
-def _inputs(book: Workbook, given: Mapping[str, Any]) -> list[Input]:
+def _inputs(space: Workspace, given: Mapping[str, Any]) -> list[Input]:
     inputs: dict[str, Input] = {}
     if not hasattr(given, "keys"):
         raise InputError('the inputs are a dict of cells and their values, as in {"Inputs!B2": [1, 2, 3]}')
     for ref in given:
-        with book.working(ref):
-            area, values = locate_cell(book.calculator, ref), to_cells(given[ref], book.environment)
-            check_editable(book.calculator, area.sheet, area.rect)
+        with space.working(ref):
+            area, values = locate_cell(space.calculator, ref), to_cells(given[ref], space.environment)
+            check_editable(space.calculator, area.sheet, area.rect)
             if values.ndim > 1:
                 raise InputError("it needs one value for each scenario")
             if str(area) in inputs:
@@ -42,33 +40,33 @@ def _inputs(book: Workbook, given: Mapping[str, Any]) -> list[Input]:
     return [(area, np.broadcast_to(values, tuple(lengths))) for area, values in inputs.values()]
 
 
-def _as_values(book: Workbook, cells: Cells | list[Cells]) -> np.ndarray:
-    unbox = book.environment.pool.unbox_all
+def _as_values(space: Workspace, cells: Cells | list[Cells]) -> np.ndarray:
+    unbox = space.environment.pool.unbox_all
     if isinstance(cells, list):
         return np.fromiter((as_rows(unbox(each), each.shape[1]) for each in cells), object, len(cells))
     cells = cells[:, 0, 0] if cells.shape[1:] == (1, 1) else cells
     return cells if all_numbers(cells) else np.array(unbox(cells), object).reshape(cells.shape)
 
 
-def sweep(book: Workbook, given: Mapping[str, Any], refs: Iterable[str]) -> dict[str, np.ndarray]:
-    inputs, outputs, sources = _inputs(book, given), {}, []
-    with book.working():
+def sweep(space: Workspace, given: Mapping[str, Any], refs: Iterable[str]) -> dict[str, np.ndarray]:
+    inputs, outputs, sources = _inputs(space, given), {}, []
+    with space.working():
         if not isinstance(refs, Iterable):
             raise InputError('the outputs are a list of cells or names, as in ["Results!B2", "Total"]')
-        book.calculator.calculate()
-        book.warn_of_uncalculated()
+        space.calculator.calculate()
+        space.unreported.warn()
     for ref in [refs] if isinstance(refs, str) else refs:
-        with book.working(ref):
-            outputs[ref], source = output_of(book.calculator, ref)
+        with space.working(ref):
+            outputs[ref], source = output_of(space.calculator, ref)
             sources.append(source)
             area = outputs[ref].area
-            if (area or outputs[ref].read(book.calculator)).size * len(inputs[0][1]) > 10 * MAX_ARRAY_CELLS:
+            if (area or outputs[ref].read(space.calculator)).size * len(inputs[0][1]) > 10 * MAX_ARRAY_CELLS:
                 raise InputError(f"the results would be more than {10 * MAX_ARRAY_CELLS:,} values")
-    with book.working():
-        results = run_scenarios(book.calculator, inputs, list(outputs.values()))
+    with space.working():
+        results = run_scenarios(space.calculator, inputs, list(outputs.values()))
         areas = [area for area, _ in inputs]
-        idle = idle_inputs(book.calculator, areas, sources)
+        idle = idle_inputs(space.calculator, areas, sources)
     for ref, area in zip(given, areas, strict=True):
         if area in idle:
-            warnings.warn(f"the input {ref} feeds none of the outputs, so it changes no result", stacklevel=3)
-    return {ref: _as_values(book, cells) for ref, cells in zip(outputs, results, strict=True)}
+            warn(f"the input {ref} feeds none of the outputs, so it changes no result")
+    return {ref: _as_values(space, cells) for ref, cells in zip(outputs, results, strict=True)}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..api.showing import folded
 from ..engine.calculator import Calculator
 from ..engine.scenarios.what_if import scratch
 from ..engine.scheduling.arrays import fitted
@@ -23,7 +24,6 @@ from ..values.distinct import groups
 from ..values.errors import Uncalculable
 from .precedents import input_areas, reached_areas
 from .results import RootCause
-from .showing import folded
 
 _SHOWN_INPUTS = 8
 MOST_CAUSES = 500

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from copy import copy
 from typing import Any
 
 import numpy as np
 
-from ..api.workbook import Workbook, load
+from ..api.workbook import Workbook, load, workspace_of
+from ..api.workspace import Workspace
 from ..engine.compiling.mentions import mentions
 from ..engine.scheduling.problems import Problem, extent
 from ..model.blocks import Block, Mode
@@ -48,7 +50,7 @@ class _Skipped:
         ]
 
 
-def _require_results(book: Workbook) -> None:
+def _require_results(book: Workspace) -> None:
     with book.working():
         stored = np.concatenate([np.zeros(0), *[s.store.stored[s.store.owners != 0] for s in book.model.sheets]])
         if not len(stored):
@@ -60,24 +62,24 @@ def _require_results(book: Workbook) -> None:
             )
 
 
-def _adopt_results(book: Workbook, other: Workbook) -> None:
+def _adopt_results(book: Workspace, other: Workspace) -> None:
     """Take as the stored values those of another copy."""
     if not any(other.model.sheet(sheet.name) for sheet in book.model.sheets if sheet.has_formulas):
         raise InputError(f"{other.name or 'the other copy'} has none of its sheets with formulas")
     for sheet in book.model.sheets:
-        store, twin = sheet.store, other.model.sheet(sheet.name)
-        if twin is None:
+        store, match = sheet.store, other.model.sheet(sheet.name)
+        if match is None:
             store.put_stored(store.owners != 0, PENDING_CELL)
             continue
-        filled = (~is_blank(twin.store.stored)).nonzero()[0]
-        store.cover_cells(*twin.store.positions(filled))
-        theirs = twin.store.stored[twin.store.addresses(*store.positions(np.arange(1, len(store.stored))))]
-        store.put_stored(slice(1, None), book.environment.pool.adopted(theirs, twin.pool))
+        filled = (~is_blank(match.store.stored)).nonzero()[0]
+        store.cover_cells(*match.store.positions(filled))
+        theirs = match.store.stored[match.store.addresses(*store.positions(np.arange(1, len(store.stored))))]
+        store.put_stored(slice(1, None), book.environment.pool.adopted(theirs, match.pool))
         unstored = is_pending(store.stored) & (store.owners == 0)
         store.put_stored(unstored, store.values[unstored])
 
 
-def _hold(book: Workbook, skipped: _Skipped) -> None:
+def _hold(book: Workspace, skipped: _Skipped) -> None:
     """Hold the cells that no recalculation can repeat, so that their dependents can be checked."""
     evaluator, blocks = book.calculator.evaluator, list(book.model.blocks.values())
     held = [b for b in blocks if "volatile" in evaluator.program(b).traits or _ASKS_FOR_PATH.search(b.shape.text)]
@@ -93,7 +95,7 @@ def _hold(book: Workbook, skipped: _Skipped) -> None:
             skipped.add(block.sheet, addresses, _HELD)
 
 
-def _take_from_formulas(book: Workbook) -> None:
+def _take_from_formulas(book: Workspace) -> None:
     from .formulas_bridge import results_from_formulas
 
     if not book.name:
@@ -115,9 +117,11 @@ def _take_from_formulas(book: Workbook) -> None:
 
 
 def check_workbook(
-    book: Workbook, other: Workbook | None, relative: float, absolute: float, engine: str
+    workbook: Workbook, against: Workbook | None, relative: float, absolute: float, engine: str
 ) -> CheckResult:
-    """This uses up the workbook: its volatile cells are never calculated again."""
+    """It works on forks, so both workbooks stay as they are."""
+    book, other = copy(workspace_of(workbook)), None if against is None else copy(workspace_of(against))
+    book.calculator.restart()
     if other is None or any(sheet.has_formulas for sheet in other.model.sheets):
         _require_results(other or book)
     if book.model.iteration:
@@ -151,10 +155,12 @@ def check_workbook(
             differing[sheet] = mask & ~same(sheet.store.values, sheet.store.stored)
             matched += int(np.count_nonzero(mask & ~differing[sheet] & (sheet.store.owners != 0)))
         count = sum(int(np.count_nonzero(mask)) for mask in differing.values())
-        ranges: dict[Block, Rect] = {b: r for source in book.source.sheets.values() for b, r in source.ranges.items()}
+        ranges: dict[Block, Rect] = {
+            b: b.stored_rect for b in book.model.blocks.values() if b.stored_rect and b.mode is not Mode.PLAIN
+        }
         search = Causes(calculator, differing, same, ranges, engine != "formulas")
         causes = search.find() if count else []
-    origin = stored_by((other or book).model, (other or book).source)
+    origin = stored_by((other or book).model)
     return CheckResult(
         book.name, origin, matched, count, skipped.counts.total(), causes, skipped.reasons(), not search.complete
     )
@@ -178,7 +184,8 @@ def check(
     """
     if engine not in ("xlstat", "formulas") or not (rel >= 0 and abs >= 0):
         raise InputError("the engine is 'xlstat' or 'formulas', and tolerances are not negative")
-    book = load(source, day_first=day_first, limit=limit)
+    book = source.copy() if isinstance(source, Workbook) else load(source, day_first=day_first, limit=limit)
     for function in functions:
         book.function(function)
-    return check_workbook(book, None if against is None else load(against, limit=limit), rel, abs, engine)
+    other = against if against is None or isinstance(against, Workbook) else load(against, limit=limit)
+    return check_workbook(book, other, rel, abs, engine)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ..api.showing import shown
 from ..values.cells import Scalar
 from ..values.phrases import counted, printable
-from .showing import shown
 
 _SHOWN_CAUSES = 20
 

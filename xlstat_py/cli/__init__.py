@@ -16,7 +16,7 @@ import click
 from .. import __version__
 from ..values.errors import InputError, NoSolution, Uncalculable
 
-_COMMANDS = ["recalc", "check", "report", "eval", "explain", "functions", "sweep", "solve"]
+_COMMANDS = ["recalc", "check", "report", "export", "eval", "explain", "functions", "sweep", "solve"]
 
 
 class _Commands(click.Group):

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from ..api.showing import shown
 from ..api.uncalculated import UncalculatedWarning
 from ..api.workbook import Workbook
-from ..audit.showing import shown
 from .opening import Setup
 from .options import json_option, workbook_options
 from .output import echo_json

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..api.workbook import workspace_of
 from .opening import Setup
 from .options import json_option, workbook_options
 from .output import echo_json
@@ -33,4 +34,4 @@ def command(book: str, ref: str, depth: int, dependents: bool, as_json: bool, **
         echo_json(explanation)
     else:
         click.echo(str(explanation))
-    click.get_current_context().exit(int(bool(workbook.calculator.problems.cells)))
+    click.get_current_context().exit(int(not workspace_of(workbook).is_complete))

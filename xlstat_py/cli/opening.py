@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _LIKE_A_NUMBER = re.compile(r"[-+]?[\d. ]*\d,\d+ ?[%€]?|\d\d?[./]\d\d?[./]\d{4}")
 """A decimal comma, or a date in another order, which would otherwise be set as text without a word."""
+_LIKE_A_DATE = re.compile(r"^\d+[-/]\d|[A-Za-z]{3}|[年月]")
 
 
 def split_assignment(text: str) -> tuple[str, str]:
@@ -60,17 +61,29 @@ class Setup(NamedTuple):
         )
 
     def prepare(self, book: Workbook) -> Workbook:
-        from ..values.coercion import typed_value
+        from ..api.workbook import workspace_of
 
         for function in _defined_in(*self.functions) if self.functions else ():
             book.function(function)
         for ref, text in self.settings:
-            with book.working(ref):
-                value = typed_value(text)
-                if value is text and _LIKE_A_NUMBER.fullmatch(text):
-                    raise InputError(f"{text!r} is no number or date; write 1234.5 or 2027-01-31, or start text with '")
+            with workspace_of(book).working(ref):
+                value = _typed(text)
             book.set(ref, value, formulas=not text.startswith("'"))
         return book
+
+
+def _typed(text: str) -> Any:
+    """A date or a time comes as one, so that a cell without a format gets one."""
+    from ..api.conversion import as_moment
+    from ..values.coercion import typed_value
+    from ..values.environment import current
+
+    value = typed_value(text)
+    if value is text and _LIKE_A_NUMBER.fullmatch(text):
+        raise InputError(f"{text!r} is no number or date; write 1234.5 or 2027-01-31, or start text with '")
+    if type(value) is float and (has_date := _LIKE_A_DATE.search(text), ":" in text) != (None, False):
+        return as_moment(value, "date" if has_date else "time" if value < 1 else "duration", current().date1904)
+    return value
 
 
 def _defined_in(path: str, source: bytes) -> list[Callable[..., Any]]:

@@ -10,7 +10,7 @@ import click
 def echo_json(result: Any) -> None:
     import json
 
-    from ..audit.showing import as_json
+    from ..api.showing import as_json
 
     click.echo(json.dumps(as_json(result), indent=2, default=str))
 

@@ -23,11 +23,11 @@ _NAMED_CELLS = 10
 
 
 def _recalculate(setup: Setup, suffix: str | None, name: str, data: bytes) -> tuple[bytes, int, list[Uncalculated]]:
+    from ..api.workbook import workspace_of
+
     book = setup.open(name, data)
-    with naming(name):
-        book.source.check_suffix(suffix or "")
     uncalculated = book.calculate()
-    return book.to_bytes(), book.formula_count, uncalculated
+    return workspace_of(book).to_bytes(suffix or ""), book.formula_count, uncalculated
 
 
 def _targets(books: list[Found], output: str | None, folder: Path | None) -> list[Path]:

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from ..audit.showing import shown
+from ..api.showing import shown
+from ..api.workbook import workspace_of
 from ..values.coercion import typed_value
 from ..values.errors import InputError
 from .opening import Setup, split_assignment
@@ -39,7 +40,7 @@ def command(
     """
     ref, text = split_assignment(goal)
     workbook = Setup.of(**options).open(book)
-    with workbook.working(goal):
+    with workspace_of(workbook).working(goal):
         target = typed_value(text)
         if type(target) is not float:
             raise InputError("the target has to be a number")
@@ -50,4 +51,4 @@ def command(
         echo_json({"by": by, "value": answer, "ref": ref, "reached": workbook[ref]})
     else:
         click.echo(f"{by} = {shown(answer)} gives {ref} = {shown(workbook[ref])}")
-    click.get_current_context().exit(int(bool(workbook.calculator.problems.cells)))
+    click.get_current_context().exit(int(not workspace_of(workbook).is_complete))

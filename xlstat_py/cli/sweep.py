@@ -13,7 +13,7 @@ import click
 import numpy as np
 
 from ..api.locating import names_a_formula
-from ..api.workbook import Workbook
+from ..api.workbook import Workbook, workspace_of
 from ..files import naming
 from ..model.grids import Area
 from ..reports.sweep_results import ResultColumn, check_results_name, write_results
@@ -47,16 +47,16 @@ def _sweep(book: Workbook, outputs: list[str], inputs: Columns) -> tuple[Columns
         tables = [rows if isinstance(rows, list) else [[rows]] for rows in values.tolist()]
         area = _located(book, ref)
         for row, col in np.ndindex(max(map(len, tables), default=0), max((len(t[0]) for t in tables), default=0)):
-            stays = area and not names_a_formula(book.model, ref)
+            stays = area and not names_a_formula(workspace_of(book).model, ref)
             name = str(area.part(row, col, 1, 1)) if area and stays else f"{ref}[{row + 1},{col + 1}]"
             columns[name] = [rows[row][col] if row < len(rows) and col < len(rows[0]) else None for rows in tables]
-    return columns, not book.calculator.problems.cells
+    return columns, workspace_of(book).is_complete
 
 
 def _located(book: Workbook, ref: str) -> Area | None:
     """A name may stand for a value that is in no cell."""
-    with suppress(InputError), book.working(ref):
-        return book.locate(ref)
+    with suppress(InputError), workspace_of(book).working(ref):
+        return workspace_of(book).locate(ref)
     return None
 
 
@@ -110,7 +110,7 @@ def command(
         raise click.UsageError("--outputs needs a cell, a range or a name")
     model = setup.open(book, data)
     with naming(inputs):
-        scenarios = ScenarioInputs(table, model)
+        scenarios = ScenarioInputs(table, workspace_of(model))
     for note in table.notes:
         click.echo(printable(f"xlstat: {inputs}: {note}"), err=True)
     given = {name: scenarios.columns[name] for name in scenarios.cells}
@@ -118,7 +118,7 @@ def command(
         results, complete = _on_cluster(partial(_open_and_sweep, setup, book, data, refs), given, scheduler)
     else:
         results, complete = _sweep(model, refs, given)
-    date1904 = model.environment.date1904
+    date1904 = workspace_of(model).environment.date1904
     copied = [
         ResultColumn.of(name, values, scenarios.cells.get(name), date1904) for name, values in scenarios.columns.items()
     ]

@@ -41,9 +41,13 @@ def typed_shape(calculator: Calculator, sheet: Sheet, rect: Rect, formula: str, 
     return shape
 
 
-def check_editable(calculator: Calculator, sheet: Sheet, rect: Rect) -> None:
+def require_worksheet(sheet: Sheet) -> None:
     if not sheet.is_worksheet:
         raise InputError(f"{sheet.name!r} is not a worksheet")
+
+
+def check_editable(calculator: Calculator, sheet: Sheet, rect: Rect) -> None:
+    require_worksheet(sheet)
     for table in calculator.book.tables.values():
         top, left, _, right = table.rect
         if table.sheet is sheet and rect.overlap(Rect(top, left, top + table.header_rows, right)):

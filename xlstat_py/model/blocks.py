@@ -4,14 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum
+from typing import TypeAlias
 
 import numpy as np
 
-from ..syntax.addresses import Rect
+from ..syntax.addresses import Rect, cell_name
 from ..syntax.shape import Params, Shape
+from ..syntax.tree import Constant
 from ..values.cells import BLANK_CELL, Ints
 from ..values.distinct import run_lengths
+from ..values.errors import REF
 from .sheet import Sheet
+
+Place: TypeAlias = tuple[int, int]
+DELETED = (-1, -1)
+"""Stands for a data table's input cell that is gone."""
 
 
 class Mode(Enum):
@@ -45,9 +52,14 @@ class Block:
         self.stored_rect = stored_rect
         """Where the file has its results. None for a formula that came later, which has no stored results."""
 
+    @property
+    def is_data_table(self) -> bool:
+        """Even one that has lost its input cell."""
+        return len(self.params) > len(self.shape.slots)
+
     def text(self, row: int, col: int) -> str:
         """The formula in one of its cells as a file stores it, without `=`."""
-        if self.mode is Mode.DATA_TABLE:
+        if self.is_data_table:
             return self.shape.text
         if self.mode is not Mode.PLAIN:
             row, col = self.rect.top, self.rect.left
@@ -74,6 +86,17 @@ class Block:
         store.put_owners(store.rect_addresses(rect), self.number)
         self.rect = rect
         self.sheet.forget()
+
+
+def data_table_formula(row_input: Place | None, col_input: Place | None) -> tuple[Shape, Params, Mode]:
+    """One whose input cell is gone is an array of #REF!, which keeps the parameters for writing it back."""
+    names = ["#REF!" if place == DELETED else cell_name(*place) if place else "" for place in (row_input, col_input)]
+    text, is_broken = f"TABLE({names[0]},{names[1]})", DELETED in (row_input, col_input)
+    return (
+        Shape(text, Constant(REF) if is_broken else None, []),
+        (row_input, col_input),
+        Mode.ARRAY if is_broken else Mode.DATA_TABLE,
+    )
 
 
 def owners_in(sheet: Sheet, rect: Rect) -> Iterable[int]:

@@ -1,20 +1,21 @@
-"""A whole workbook as the engine sees it."""
+"""A whole workbook: its contents, its settings for calculation, and its formulas."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from ..syntax.addresses import Rect
 from ..syntax.shape import Params, Shape
-from ..values.cells import Cells, Ints, is_blank, is_pending
+from ..values.cells import TEXT_BITS, Cells, Ints, bits, is_blank, is_pending, is_text
 from ..values.environment import Environment
-from ..values.errors import InputError
-from ..values.phrases import nearest
 from .blocks import Block, Mode, find_rectangles, owners_in
+from .contents import Contents
+from .document.parts import Parts
 from .draws import Draws
 from .sheet import Sheet
 
@@ -22,57 +23,14 @@ _CELLS_OF_A_SCENARIO = 20
 """Each result of a data table takes a calculation of the model."""
 
 
-class DefinedName(NamedTuple):
-    name: str
-    formula: str
-
-
-class Table(NamedTuple):
-    name: str
-    sheet: Sheet
-    rect: Rect
-    header_rows: int
-    totals_rows: int
-    columns: list[str]
-
-
 class Iteration(NamedTuple):
     rounds: int = 100
     tolerance: float = 0.001
 
 
-class Scope:
-    """The sheets and names of one workbook, keyed in lower case: ours, or what is stored of a linked one."""
-
-    def __init__(self) -> None:
-        self.sheets: list[Sheet] = []
-        self._by_name: dict[str, Sheet] = {}
-        self.names: dict[tuple[Sheet | None, str], DefinedName] = {}
-        self.tables: dict[str, Table] = {}
-
-    def add(self, sheet: Sheet) -> Sheet:
-        self.sheets.append(sheet)
-        self._by_name[sheet.name.lower()] = sheet
-        return sheet
-
-    def sheet(self, name: str) -> Sheet | None:
-        return self._by_name.get(name.lower())
-
-    def existing_sheet(self, name: str) -> Sheet:
-        sheet = self.sheet(name)
-        if sheet is None:
-            raise InputError(f"there is no sheet {name!r}{nearest(name, [sheet.name for sheet in self.sheets])}")
-        return sheet
-
-    def name(self, name: str, sheet: Sheet | None) -> DefinedName | None:
-        """A sheet's own name hides the workbook's."""
-        return self.names.get((sheet, name.lower())) or self.names.get((None, name.lower()))
-
-
-class Book(Scope):
-    def __init__(self, environment: Environment) -> None:
-        super().__init__()
-        self.environment = environment
+class Book(Contents):
+    def __init__(self, environment: Environment, parts: Parts, part: str) -> None:
+        super().__init__(environment, parts, part)
         self.blocks: dict[int, Block] = {}
         """By number. A number is never used again once its block is gone."""
         self.last_block = self.stored_blocks = 0
@@ -89,11 +47,43 @@ class Book(Scope):
         self.iteration: Iteration | None = None
         self.precision_as_displayed = False
         self.path = ""
-        self.link: Callable[[str], Scope | None] = lambda number: None
-        """The stored values of the workbook that formulas call `[number]`."""
+        self.texts_of_file = 0
+        """The pool's first texts came from the file, and keep their places."""
 
-    def add_sheet(self, name: str) -> Sheet:
-        return self.add(Sheet(name, self.environment.pool, len(self.sheets)))
+    def fork(self) -> Book:
+        """An independent copy, which shares the cells of each sheet until one of the two changes them."""
+        other = copy(self)
+        Contents.__init__(other, self.environment.fork(), copy(self.parts), self.part)
+        sheets = {sheet: other.add(sheet.fork(other.environment.pool)) for sheet in self.sheets}
+        for sheet in other.sheets:
+            sheet.attach(other.parts, other.styles, sheet.part)
+        other.names = {(owner and sheets[owner], key): name for (owner, key), name in self.names.items()}
+        other.tables = {key: table._replace(sheet=sheets[table.sheet]) for key, table in self.tables.items()}
+        other.blocks = {
+            number: Block(number, sheets[b.sheet], b.rect, b.shape, b.params, b.mode, b.stored_rect)
+            for number, b in self.blocks.items()
+        }
+        other.held = {other.blocks[block.number] for block in self.held}
+        other.redefined, other.draws = set(self.redefined), self.draws.fork()
+        return other
+
+    def remove_sheets(self, gone: Collection[Sheet]) -> list[Block]:
+        """Formulas that name them are left as they are. Returns the blocks that went with them."""
+        self._remove_tabs(gone)
+        self.edited = self.formulas_left_their_cells = True
+        return [self.remove_block(block) for block in list(self.blocks.values()) if block.sheet in gone]
+
+    def drop_unused_texts(self) -> None:
+        """This renumbers texts, so nothing but the sheets may hold any."""
+        self.links.clear()
+        first, stores = TEXT_BITS + self.texts_of_file, [sheet.store for sheet in self.sheets]
+        held = [
+            bits(layer)[(bits(layer) >= first) & is_text(layer)] for store in stores for layer in store.value_layers()
+        ]
+        used = np.unique(np.concatenate([np.zeros(0, np.int64), *held]))
+        self.environment.pool.keep_only(self.texts_of_file, (used - TEXT_BITS).tolist())
+        for store in stores:
+            store.renumber_texts(first, used)
 
     def new_block(
         self, sheet: Sheet, rect: Rect, shape: Shape, params: Params, mode: Mode, stored_rect: Rect | None = None

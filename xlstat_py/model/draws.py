@@ -6,6 +6,7 @@ Nothing here depends on the order of calculation, and all of it is plain data.
 from __future__ import annotations
 
 import os
+from copy import copy
 from hashlib import blake2b
 from typing import Any
 
@@ -39,6 +40,11 @@ class Draws:
         """For each block that has drawn, by number, the place of its first cell then. It holds if the block moves."""
         self.renewals: dict[int, Ints] = {}
         """For a block, by number, how often the inputs of each of its cells have changed."""
+
+    def fork(self) -> Draws:
+        other = copy(self)
+        other.origins, other.renewals = dict(self.origins), dict(self.renewals)
+        return other
 
     def forget(self, block: Block) -> None:
         self.origins.pop(block.number, None)

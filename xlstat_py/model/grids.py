@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..syntax.addresses import Rect
-from ..values.cells import Cells, Ints, Scalar
+from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect
+from ..values.cells import Cells, Ints, Scalar, is_blank
 from ..values.environment import current, pool
 from ..values.errors import NUM, Fail
 from .sheet import Sheet
@@ -135,6 +135,15 @@ class Area(Grid):
         store, (height, width) = self.sheet.store, self.shape
         cells = min(height, store.height) * min(width, store.width)
         return self.sheet.memo((self.rect, build, key), cells, lambda: build(self, *key))
+
+    def without_blank_end(self) -> Area:
+        """Whole rows and columns end with the last that holds something."""
+        height, width = self.shape
+        if height < MAX_ROWS and width < MAX_COLS:
+            return self
+        rows, cols = (~is_blank(self.used())).nonzero()
+        height = height if height < MAX_ROWS else int(rows.max(initial=0)) + 1
+        return self.part(0, 0, height, width if width < MAX_COLS else int(cols.max(initial=0)) + 1)
 
     def __str__(self) -> str:
         return self.sheet.label(self.rect)

@@ -1,17 +1,20 @@
-"""A worksheet: its cells, and the few facts about its layout that formulas can see."""
+"""A worksheet and its cells."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from itertools import product
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from ..syntax.addresses import MAX_ROWS, Rect, column_letters, quote_sheet
-from ..values.cells import PENDING_BITS, Cells, Ints, Scalar, all_numbers, bits, is_pending
+from ..values.cells import PENDING_BITS, Cells, Ints, Scalar, all_numbers, bits, is_blank, is_pending
+from ..values.comparison import LAST_DIGITS, agree
+from ..values.distinct import factorize
 from ..values.text_pool import TextPool
-from .pivots import Pivot
+from .layout import SheetLayout
 from .store import CellStore
 
 T = TypeVar("T")
@@ -26,8 +29,9 @@ class Pending(Exception):
         self.sheet, self.addresses = sheet, addresses
 
 
-class Sheet:
+class Sheet(SheetLayout):
     def __init__(self, name: str, pool: TextPool, position: int = -1) -> None:
+        super().__init__()
         self.name, self.pool = name, pool
         self.position = position
         """Its place among the workbook's tabs, or -1 for a sheet of a linked workbook."""
@@ -40,20 +44,18 @@ class Sheet:
         """Why a sheet of a linked workbook has no values: the file leaves them out, or Excel failed to read them."""
         self.pictures: set[tuple[int, int]] = set()
         """The cells that the file stores as #VALUE!, but that show a picture or a linked data type."""
-        self.hidden_rows: list[int] = []
-        self.filtered: list[Rect] = []
-        """The ranges that have a filter set. The file marks rows that a filter hides as merely hidden."""
-        self.column_widths: list[tuple[int, int, float]] = []
-        """(left, right, width in characters) for the columns that state one. A hidden column's is 0."""
-        self.default_width = 8.43
-        self.cell_style: Callable[[int, int], tuple[bool, str]] = lambda row, col: (True, "general")
-        """Whether a cell is locked, and its horizontal alignment."""
-        self.merged: list[Rect] = []
         self.edits: set[Rect] = set()
-        self.number_format: Callable[[int, int], str] = lambda row, col: "General"
-        self.pivots: Callable[[], list[Pivot]] = list
+        """Where cells have been set."""
+        self.moved = False
+        """The file does not have its cells where they are now, or does not have the sheet."""
         self._memos: dict[Hashable, Any] = {}
         self._memo_cells = 0
+
+    def fork(self, pool: TextPool) -> Sheet:
+        other = copy(self)
+        other.pool, other.store, other.formats = pool, self.store.fork(), self.formats.copy()
+        other.pictures, other.edits, other._memos, other._memo_cells = set(self.pictures), set(self.edits), {}, 0
+        return other
 
     def label(self, rect: Rect) -> str:
         whole_columns = rect.bottom - rect.top == MAX_ROWS
@@ -96,6 +98,40 @@ class Sheet:
         rect = self.store.clip(rect)
         rows, cols = is_pending(self.store.window(self.store.values, rect)).nonzero()
         return self.store.addresses(rows + rect.top, cols + rect.left) if len(rows) else rows
+
+    def used_rect(self) -> Rect | None:
+        """Around the cells that hold a value or a formula."""
+        cols, tops, bottoms = self.store.spans()
+        filled = (~is_blank(self.store.values)).nonzero()[0]
+        starts, ends = (
+            filled.searchsorted(self.store.addresses(rows, cols) + more) for rows, more in ((tops, 0), (bottoms - 1, 1))
+        )
+        used = (bottoms > tops) & (ends > starts)
+        return (
+            Rect.around(*self.store.positions(filled[np.append(starts[used], ends[used] - 1)])) if used.any() else None
+        )
+
+    def has_changed(self, rect: Rect | None = None) -> bool:
+        """Whether cells differ from the file's by more than a result's last digits."""
+        store = self.store
+        now, then = (
+            layer if rect is None else store.window(layer, store.clip(rect)) for layer in (store.values, store.stored)
+        )
+        differing = bits(now) != bits(then)
+        return self.moved or not agree(now[differing], then[differing], LAST_DIGITS, 0.0).all()
+
+    def shown(self, rect: Rect) -> list[str]:
+        """The cells as Excel shows them in columns that are wide enough, in reading order."""
+        from ..values.number_formats import shown_in_cell
+
+        cells = self.read(rect).ravel()
+        rows, cols = np.divmod(np.arange(rect.size), rect.shape[1])
+        codes, indexes = self.number_formats(rows + rect.top, cols + rect.left)
+        examples, kinds = factorize([bits(cells), indexes])
+        texts = list(
+            map(shown_in_cell, self.pool.unbox_all(cells[examples]), [codes[at] for at in indexes[examples].tolist()])
+        )
+        return list(map(texts.__getitem__, kinds.tolist()))
 
     def round_as_displayed(self, rect: Rect) -> None:
         from ..values.number_formats import round_as_displayed

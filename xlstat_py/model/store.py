@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect
-from ..values.cells import BLANK_CELL, Cells, Ints, is_pending
+from ..values.cells import BLANK_CELL, Cells, Ints, bits, is_pending, is_text
 from ..values.meter import Exhausted
 from .addressing import ALWAYS_DENSE, Addressing
 
@@ -66,6 +66,16 @@ class CellStore(Addressing):
             self.last = self.stored.copy()
         values = self.values[addresses]
         self._own("last")[addresses] = np.where(is_pending(values), self.last[addresses], values)
+
+    def value_layers(self) -> list[Cells]:
+        return [layer for layer in (self.values, self.stored, self.last) if layer is not None]
+
+    def renumber_texts(self, first: int, used: Ints) -> None:
+        """The texts with the bits in `used`, which ascend, get those from `first` on."""
+        for name in ("values", "stored", "last"):
+            layer = getattr(self, name)
+            if layer is not None and len(at := ((bits(layer) >= first) & is_text(layer)).nonzero()[0]):
+                bits(self._own(name))[at] = first + used.searchsorted(bits(layer)[at])
 
     def _rearrange(self, tops: Ints, bottoms: Ints, runs: Iterable[tuple[int, int, int, int]]) -> None:
         """Lay the store out anew. Each run is an old address, a count of cells, and their new first row and column."""

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..api.workbook import Workbook, load
+from ..api.workbook import Workbook, load, workspace_of
 from ..files import PathLike, contents_of, naming, replacing
+from ..model.book import Book
 from ..tables import Note, Table, read_table
 from ..values.errors import InputError
-from ..xlsx.additions.removing import without_added_sheets
-from ..xlsx.blank import blank_package
+from ..xlsx.file_types import content_type_for
 from ..xlsx.package import is_package
 from .analyses.data import data_page, in_workbook
 from .analyses.overview import overview_page
@@ -22,7 +22,7 @@ from .building import Built
 from .composition import compose
 from .draft import NAMES, PARTS, Draft, Options
 from .labels import FONTS
-from .replacing import refuse_broken_references
+from .replacing import refuse_broken_references, remove_earlier_report
 from .results import Report
 from .selection import select
 
@@ -54,41 +54,40 @@ def report(
     options = Options(_parts(only), population, covariance, lang)
     name = os.fspath(data) if isinstance(data, str | os.PathLike) else ""
     with naming(name):
-        data, package, before = _contents(data), blank_package(), None
-        if isinstance(data, bytes) and is_package(data):
-            package = without_added_sheets(data, frozenset(map(str.lower, NAMES)))
-            before, data = None if package is data else load(data, limit=limit).model, load(package, limit=limit)
-        original = data if isinstance(data, Workbook) else Workbook()
+        data = _contents(data, limit)
+        book = data if isinstance(data, Workbook) else Workbook(limit=limit)
+        space = workspace_of(book)
+        space.name = ""
+        old_sheets, old_names = remove_earlier_report(space.calculator, NAMES)
         table = read_table(data, range=range, header=header, decimal=decimal, encoding=encoding)
         selection = select(table, None if columns is None else _column_names(table, columns), y, labels)
     if output is not None:
-        _check_output(output, original, name if table.sheet is None else "")
+        _check_output(output, space.model, name if table.sheet is None else "")
 
-    draft = Draft(options, original.sheet_names)
+    draft = Draft(options, book.sheet_names)
     draft.notes += [*table.notes, *selection.notes]
     copied, place = (
         (None, in_workbook(table, table.sheet)) if table.sheet else data_page(draft, table, selection.variables)
     )
     rows = Rows(draft, selection, place)
     compose(draft, rows, selection)
-    _respect_workbook(draft, original)
+    _respect_workbook(draft, space.model)
     source = table.range if table.sheet or not name else f"{Path(name).name}, {table.range}"
     pages = [overview_page(draft, rows, selection, source), *draft.results, *draft.workings]
-    if before:
-        kept = {sheet.lower() for sheet in [*original.sheet_names, *[page.name for page in pages]]}
-        sheets = [sheet.name for sheet in before.sheets if sheet.name.lower() not in kept]
-        names = [n for n in NAMES if before.name(n, None) and not (n in draft.names or original.model.name(n, None))]
-        with naming(name):
-            refuse_broken_references(original.model, sheets, names)
-    built = Built(package, draft, pages, copied, limit)
+    new_sheets = {page.name.lower() for page in pages}
+    with naming(name):
+        lost_sheets = [sheet for sheet in old_sheets if sheet.lower() not in new_sheets]
+        refuse_broken_references(space.model, lost_sheets, [each for each in old_names if each not in draft.names])
+        built = Built(book, draft, pages, copied)
     if (differing := (built.cells(rows.used)[:, 0] == 1) != selection.complete).any():
         row = table.rows[differing.argmax()] + 1
         raise InputError(
             f"row {row} has text that a spreadsheet would not read as we do; retype it as a number or clear it"
         )
+    content = space.to_bytes("" if output is None else Path(output).suffix)
     if output is not None:
         with replacing(output) as file:
-            file.write(built.content)
+            file.write(content)
     return Report(
         output=None if output is None else os.fspath(output),
         range=table.range,
@@ -99,7 +98,7 @@ def report(
         sheets=[page.name for page in pages],
         notes=[str(note) for note in draft.notes],
         uncalculated=built.uncalculated,
-        data=built.content,
+        data=content,
         **{part: {key: built.figure(each) for key, each in found.items()} for part, found in draft.figures.items()},
     )
 
@@ -121,25 +120,27 @@ def _column_names(table: Table, columns: str | Iterable[str]) -> list[str]:
     return next(csv.reader([columns.replace("，", ",")], skipinitialspace=True))
 
 
-def _contents(data: Any) -> Any:
-    """Files and workbooks as bytes, and anything else as it is."""
-    content = data.to_bytes() if isinstance(data, Workbook) else contents_of(data)
+def _contents(data: Any, limit: float) -> Any:
+    """A workbook of our own to add to, other files as bytes, and anything else as it is."""
+    content = data.copy() if isinstance(data, Workbook) else contents_of(data)
+    if isinstance(content, bytes) and is_package(content):
+        return load(content, limit=limit)
     return content.encode() if isinstance(content, str) else content
 
 
-def _check_output(output: PathLike, original: Workbook, text_file: str) -> None:
+def _check_output(output: PathLike, original: Book, text_file: str) -> None:
     with naming(output):
         if text_file and os.path.exists(output) and os.path.samefile(output, text_file):
             raise InputError("the report would overwrite its data")
-        original.source.check_suffix(Path(output).suffix)
+        content_type_for(original.parts, Path(output).suffix)
 
 
-def _respect_workbook(draft: Draft, original: Workbook) -> None:
+def _respect_workbook(draft: Draft, original: Book) -> None:
     """Its settings and names stay as they are, even where they are in the report's way."""
-    if original.model.precision_as_displayed:
+    if original.precision_as_displayed:
         template = "The workbook is set to precision as displayed, which rounds every step and makes checks fail."
         draft.notes.append(Note(template))
     for name in list(draft.names):
-        if original.model.name(name, None) or name.lower() in original.model.tables:
+        if original.name(name, None) or name.lower() in original.tables:
             draft.notes.append(Note("The workbook has its own {name}, which was left as it is.", name=name))
             del draft.names[name]

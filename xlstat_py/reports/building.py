@@ -6,43 +6,45 @@ from typing import Any
 
 import numpy as np
 
-from ..api.workbook import load
-from ..syntax.address_text import required_range
-from ..syntax.addresses import unquote_sheet
+from ..api.workbook import Workbook, workspace_of
+from ..editing.names import define_name
+from ..editing.page import open_on
 from ..values.cells import Cells, Scalar
 from ..values.errors import ExcelError
-from ..xlsx.additions.adding import Addition
 from .draft import Draft, Figure
 from .labels import FONTS
 from .layout.formulas import UNDEFINED
 from .layout.pages import Page
+from .layout.publishing import publish, publish_charts
 from .layout.refs import Ref
+from .replacing import mark_replaceable
 
 
 class Built:
-    """The pages go into the package as bare formulas, and the engine calculates it like any other workbook."""
+    """The pages go into the workbook as formulas, and the engine calculates it like any other."""
 
-    def __init__(self, package: bytes, draft: Draft, pages: list[Page], data: Page | None, limit: float = 1) -> None:
-        addition = Addition(package, FONTS[draft.options.lang])
+    def __init__(self, book: Workbook, draft: Draft, pages: list[Page], data: Page | None) -> None:
+        space = self._space = workspace_of(book)
+        self._pool = space.environment.pool
+        drafts = [page.finished() for page in [*filter(None, [data]), *pages]]
+        sheets = publish(space, drafts, FONTS[draft.options.lang])
+        # The reader will edit the sheet of data, so a later report must not replace it.
+        mark_replaceable(space.calculator, sheets[bool(data) :])
+        for name, cells in draft.names.items():
+            define_name(space.calculator, name, str(cells))
         if data:
-            # The reader will edit this sheet, so a later report must not replace it.
-            addition.add_sheet(data.finished(), replaceable=False)
-        for page in pages:
-            addition.add_sheet(page.finished(), replaceable=True, selected=data is not None and page is pages[0])
-        addition.define_names({name: str(cells) for name, cells in draft.names.items()})
-        self._book = load(addition.uncalculated(), limit=limit)
-        self._pool = self._book.environment.pool
-        self.uncalculated = [cell for cell in self._book.calculate() if not cell.kept]
+            open_on(space.model, sheets[1])
+        self.uncalculated = [cell for cell in book.calculate() if not cell.kept]
         for labelling in draft.labellings:
             labelling.place(self._values)
-        self.content = addition.with_charts(self._book.to_bytes(), self._values)
+        for sheet, drafted in zip(sheets, drafts, strict=True):
+            publish_charts(space, sheet, drafted)
 
     def cells(self, ref: Ref) -> Cells:
-        return self._book.model.existing_sheet(ref.sheet).read(ref.rect)
+        return self._space.model.existing_sheet(ref.sheet).read(ref.rect)
 
-    def _values(self, address: str) -> list[Scalar]:
-        sheet, _, cells = address.rpartition("!")
-        return self._pool.unbox_all(self.cells(Ref(unquote_sheet(sheet), required_range(cells))))
+    def _values(self, ref: Ref) -> list[Scalar]:
+        return self._pool.unbox_all(self.cells(ref))
 
     def figure(self, figure: Any) -> Any:
         """The results in a Figure's cells, with NaN for what is not defined. Anything else stays as it is."""

@@ -1,15 +1,52 @@
-"""Keep a new report from breaking the formulas that read the one it replaces."""
+"""Replace the sheets of an earlier report, without breaking the formulas that read them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from ..editing.names import define_name
+from ..engine.calculator import Calculator
 from ..model.book import Book
+from ..model.scope import DefinedName
+from ..model.sheet import Sheet
 from ..syntax import tree
-from ..syntax.addresses import Rect
+from ..syntax.address_text import split_sheet
+from ..syntax.addresses import Rect, quote_sheet
 from ..syntax.parser import parse_stored
 from ..syntax.shape import Shape
 from ..values.errors import InputError
+
+_MARK = "xlstat_sheet_"
+"""A hidden name of this kind points at each sheet that may be replaced. It follows the sheet when that is renamed."""
+_MARKS = _MARK, f"_{_MARK}"
+"""Version 0.1 wrote the second, but Office reserves the names that start with _xl."""
+
+
+def mark_replaceable(calculator: Calculator, sheets: Iterable[Sheet]) -> None:
+    for sheet in sheets:
+        define_name(calculator, f"{_MARK}{sheet.position + 1}", f"{quote_sheet(sheet.name)}!$A$1", hidden=True)
+
+
+def remove_earlier_report(calculator: Calculator, own_names: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Returns the sheets and the names that it had. `own_names` go with the sheets that they point at."""
+    book, ours = calculator.book, set(map(str.lower, own_names))
+
+    def sheet_of(name: DefinedName) -> Sheet | None:
+        return book.sheet(split_sheet(name.formula)[0] or "")
+
+    # The copy of a sheet gets local copies of the names, and belongs to the user.
+    names = [name for (owner, _), name in book.names.items() if owner is None]
+    marks = [name for name in names if name.name.startswith(_MARKS)]
+    if not marks:
+        return [], []
+    sheets = set(filter(None, map(sheet_of, marks)))
+    names = [
+        name for name in names if name.name.lower() in ours and (sheet_of(name) in sheets or "#REF!" in name.formula)
+    ]
+    book.remove_names(lambda owner, name: owner is None and name in marks + names)
+    calculator.forget(book.remove_sheets(sheets))
+    calculator.restart()
+    return [sheet.name for sheet in sheets], [name.name for name in names]
 
 
 def _named_by(shape: Shape) -> Iterator[str]:

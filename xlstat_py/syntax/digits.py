@@ -7,6 +7,7 @@ import numpy as np
 from ..values.cells import Ints
 
 _EACH_BYTE = 0x0101010101010101
+_POWERS_OF_TEN = 10 ** np.arange(10)
 
 
 def words_of(data: bytes) -> Ints:
@@ -27,6 +28,10 @@ def word(text: bytes) -> int:
 
 def starts_with(words: Ints, text: bytes) -> Ints:
     return words == word(text) if len(text) == 8 else (words & ((1 << 8 * len(text)) - 1)) == word(text)
+
+
+def digit_counts(numbers: Ints) -> Ints:
+    return _POWERS_OF_TEN.searchsorted(numbers, "right")
 
 
 def leading_integers(words: Ints) -> tuple[Ints, Ints]:

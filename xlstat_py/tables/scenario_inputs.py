@@ -7,7 +7,7 @@ from typing import Any
 
 from ..api.conversion import as_moment
 from ..api.locating import locate_cell
-from ..api.workbook import Workbook
+from ..api.workspace import Workspace
 from ..model.grids import Area
 from ..values.cells import Scalar
 from ..values.coercion import typed_value
@@ -45,7 +45,7 @@ def _year_first(text: str, day_first: bool) -> str:
 class ScenarioInputs:
     """`columns` has the whole table, and `cells` the columns that name a cell. Notes are added to the table's."""
 
-    def __init__(self, table: Table, book: Workbook) -> None:
+    def __init__(self, table: Table, book: Workspace) -> None:
         self._table, self._book = table, book
         rows = zip(*[column.values for column in table.columns], strict=True)
         self._rows = [row for row, values in enumerate(rows) if values.count(None) < len(values)]

@@ -7,10 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from ..api.locating import locate
-from ..api.workbook import Workbook
+from ..api.locating import locate, sheet_named
+from ..api.workbook import Workbook, workspace_of
+from ..api.workspace import Workspace
 from ..model.sheet import Sheet
-from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect, unquote_sheet
+from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect
 from ..values.cells import is_blank, is_number
 from ..values.errors import InputError
 from ..values.number_formats import date_kind
@@ -22,7 +23,7 @@ from .table import MOST_CELLS, Kind, Note, Reading, Source, Table
 _WHOLE_SHEET = Rect(0, 0, MAX_ROWS, MAX_COLS)
 
 
-def _rows_read(book: Workbook, sheet: Sheet, row: int, col: int) -> range:
+def _rows_read(book: Workspace, sheet: Sheet, row: int, col: int) -> range:
     block = book.model.block_at(sheet, row, col)
     if block is None or block.rect.shape[0] > 1:
         return range(0)
@@ -31,7 +32,7 @@ def _rows_read(book: Workbook, sheet: Sheet, row: int, col: int) -> range:
     return max(spans, key=len, default=range(0))
 
 
-def _source(book: Workbook, sheet: Sheet, rect: Rect) -> Source:
+def _source(book: Workspace, sheet: Sheet, rect: Rect) -> Source:
     rows, cols = sheet.store.positions(np.flatnonzero(~is_blank(sheet.store.values)))
     inside = (rows >= rect.top) & (rows < rect.bottom) & (cols >= rect.left) & (cols < rect.right)
     # Keeping only the start of each gap makes a stray cell in a far corner cheap.
@@ -45,7 +46,7 @@ def _source(book: Workbook, sheet: Sheet, rect: Rect) -> Source:
     return Source(values.reshape(len(rows), len(cols)), rows, cols, rows_read=partial(_rows_read, book, sheet))
 
 
-def _fullest_sheet(book: Workbook) -> tuple[Sheet, list[Note]]:
+def _fullest_sheet(book: Workspace) -> tuple[Sheet, list[Note]]:
     def weight(sheet: Sheet) -> tuple[int, int]:
         return int(is_number(sheet.store.values).sum()), int((~is_blank(sheet.store.values)).sum())
 
@@ -58,14 +59,13 @@ def _fullest_sheet(book: Workbook) -> tuple[Sheet, list[Note]]:
     return best, [Note(template, names=listed(others))] * bool(others)
 
 
-def _place(book: Workbook, wanted: str | None) -> tuple[Sheet, Rect, bool | None, list[Note]]:
+def _place(book: Workspace, wanted: str | None) -> tuple[Sheet, Rect, bool | None, list[Note]]:
     """The sheet, the cells to look in, and whether they are known to start with a header."""
     notes: list[Note] = []
     if wanted is None:
         sheet, notes = _fullest_sheet(book)
     else:
-        name = wanted.removesuffix("!")
-        named = book.model.sheet(name) or book.model.sheet(unquote_sheet(name))
+        named = sheet_named(book.model, wanted)
         if named is None:
             return _reference(book, wanted)
         sheet = named
@@ -77,7 +77,7 @@ def _place(book: Workbook, wanted: str | None) -> tuple[Sheet, Rect, bool | None
     return sheet, _WHOLE_SHEET, None, notes
 
 
-def _reference(book: Workbook, wanted: str) -> tuple[Sheet, Rect, bool | None, list[Note]]:
+def _reference(book: Workspace, wanted: str) -> tuple[Sheet, Rect, bool | None, list[Note]]:
     if table := book.model.tables.get(wanted.lower()):
         return table.sheet, table.rect._replace(bottom=table.rect.bottom - table.totals_rows), table.header_rows > 0, []
     if not re.search(r"[!:\[]", wanted) and not book.model.name(wanted, None):
@@ -86,8 +86,9 @@ def _reference(book: Workbook, wanted: str) -> tuple[Sheet, Rect, bool | None, l
     return area.sheet, area.rect, None, []
 
 
-def read_sheet(book: Workbook, reading: Reading) -> Table:
-    book.calculate()
+def read_sheet(workbook: Workbook, reading: Reading) -> Table:
+    workbook.calculate()
+    book = workspace_of(workbook)
     with book.working(reading.range or ""):
         sheet, rect, header, notes = _place(book, reading.range)
         reading = reading._replace(header=header if reading.header is None else reading.header)

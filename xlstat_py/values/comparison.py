@@ -13,6 +13,8 @@ import numpy as np
 from .cells import Cells, Mask, Scalar, bits, is_text
 from .environment import pool
 
+LAST_DIGITS = 1e-13
+"""Our results may differ from Excel's by this share without any input having changed."""
 NEAR = 1.1e-14
 """Two numbers further apart than this share of either cannot agree to 15 digits."""
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 from threading import Lock
@@ -54,6 +55,12 @@ class Environment:
         self.pattern_seconds = 0.0
         """How far regular expressions have overrun the time that ordinary ones take."""
         self.find_region: Callable[[], Region] = Region
+
+    def fork(self) -> Environment:
+        other = copy(self)
+        other.meter = Meter(self.meter.limit)
+        other.pool = self.pool.fork(other.meter)
+        return other
 
     @cached_property
     def region(self) -> Region:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,7 +16,6 @@ class TextConversion:
 
     def __init__(self, convert: Callable[[str], Scalar]) -> None:
         self._convert = convert
-        self._tables: WeakKeyDictionary[TextPool, Cells] = WeakKeyDictionary()
 
     def __call__(self, cells: Cells) -> Cells:
         """The cells with their text converted, and all else as it is."""
@@ -33,7 +31,7 @@ class TextConversion:
         return converted
 
     def _table(self, strings: TextPool) -> Cells:
-        table = self._tables.get(strings, np.zeros(0))
+        table = strings.derived.get(self, np.zeros(0))
         if len(table) < len(strings.texts):
-            table = self._tables[strings] = np.append(table, np.full(len(strings.texts), PENDING_CELL))
+            table = strings.derived[self] = np.append(table, np.full(len(strings.texts), PENDING_CELL))
         return table

@@ -43,8 +43,24 @@ class TextPool:
         self.meter = meter or Meter()
         self.texts: list[str] = []
         self._indexes: dict[str, int] = {}
+        self.derived: dict[object, Cells] = {}
+        """What others have worked out for each text, by its index."""
         self.functions: list[Any] = []
         """The LAMBDAs in arrays. No cell keeps one, so the list is emptied after each calculation."""
+
+    def fork(self, meter: Meter) -> TextPool:
+        other = TextPool(meter)
+        other.texts, other._indexes = self.texts.copy(), self._indexes.copy()
+        return other
+
+    def keep_only(self, first: int, indexes: list[int]) -> None:
+        """Of the texts from `first` on keep these, which move up."""
+        kept = [self.texts[index] for index in indexes]
+        for text in self.texts[first:]:
+            del self._indexes[text]
+        self.texts[first:] = kept
+        self.derived.clear()
+        self._indexes.update(zip(kept, range(first, len(self.texts)), strict=True))
 
     def index(self, text: str) -> int:
         found = self._indexes.get(text)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import io
 import zipfile
+from functools import cache
 
-from .revision import CONTENT_TYPES, SPREADSHEET_TYPE
+from ..model.document.parts import CONTENT_TYPES, SPREADSHEET_TYPE
+from ..model.styles import DEFAULT_STYLES
 
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 _COLOURS = "000000 FFFFFF 44546A E7E6E6 4472C4 ED7D31 A5A5A5 FFC000 5B9BD5 70AD47 0563C1 954F72"
 _THEME_TYPE = "application/vnd.openxmlformats-officedocument.theme+xml"
-_PLAIN = 'numFmtId="0" fontId="0" fillId="0" borderId="0"'
 
 
 def _relationships(**targets: str) -> str:
@@ -41,6 +42,7 @@ def _theme() -> str:
     )
 
 
+@cache
 def blank_package() -> bytes:
     """It has no sheets yet."""
     parts = {
@@ -55,13 +57,7 @@ def blank_package() -> bytes:
         "xl/theme/theme1.xml": _theme(),
         "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_OFFICE}">'
         "<bookViews><workbookView/></bookViews><sheets/></workbook>",
-        "xl/styles.xml": f'<styleSheet xmlns="{_MAIN}">'
-        '<fonts count="1"><font><sz val="11"/><name val="Calibri"/><family val="2"/></font></fonts>'
-        '<fills count="2"><fill><patternFill patternType="none"/></fill>'
-        '<fill><patternFill patternType="gray125"/></fill></fills>'
-        '<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
-        f'<cellStyleXfs count="1"><xf {_PLAIN}/></cellStyleXfs><cellXfs count="1"><xf {_PLAIN} xfId="0"/></cellXfs>'
-        '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>',
+        "xl/styles.xml": f'<styleSheet xmlns="{_MAIN}">{DEFAULT_STYLES}</styleSheet>',
     }
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:

@@ -1,20 +1,17 @@
-"""The zip container: its parts, their relationships, and a copy of it with some parts replaced."""
+"""The zip container: its parts, and a copy of it with some parts replaced."""
 
 from __future__ import annotations
 
 import copy
 import io
-import posixpath
-import re
 import struct
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import IO, Any, NamedTuple
-from urllib.parse import unquote
 
 from isal import isal_zlib
 
-from ..model.document.trees import Element, parse_xml
+from ..model.document.parts import part_key
 from ..values.errors import InputError
 
 APPLICATION = "xlstat"
@@ -24,13 +21,6 @@ _ANY_RATIO_BYTES, _MOST_RATIO = 64 << 20, 150
 """Sheets shrink to about a tenth. A large part that shrinks far more is made to exhaust memory."""
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _LAST_BLOCK = b"\x03\x00"
-
-
-class Relationship(NamedTuple):
-    id: str
-    kind: str
-    """The last word of its type, as a Transitional file spells it."""
-    part: str
 
 
 class Deflated(NamedTuple):
@@ -43,15 +33,6 @@ class Deflated(NamedTuple):
 def deflate(data: Any) -> Deflated:
     packer = isal_zlib.compressobj(1, isal_zlib.DEFLATED, -15)
     return Deflated(data, packer.compress(data) + packer.flush(isal_zlib.Z_SYNC_FLUSH))
-
-
-def relationship_id(element: Element) -> str:
-    return next((value for key, value in element.items() if key.endswith("}id")), "")
-
-
-def relationships_part(part: str) -> str:
-    folder, name = posixpath.split(part)
-    return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
 class Package:
@@ -67,14 +48,20 @@ class Package:
             raise InputError(cause if data else "the file is empty") from None
         self._data = memoryview(data)
         # Part names are compared without regard to case.
-        self._members = {_key(member.filename): member for member in self._zip.infolist()}
+        self._members = {part_key(member.filename): member for member in self._zip.infolist()}
         if sum(member.file_size for member in self._members.values()) > MAX_UNPACKED_BYTES:
             raise InputError(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB")
         if any(member.flag_bits & 1 for member in self._members.values()):
             raise InputError("the workbook is encrypted; save a copy without a password")
 
+    def __reduce__(self) -> tuple[type[Package], tuple[bytes]]:
+        return Package, (bytes(self._data),)
+
+    def names(self) -> Iterable[str]:
+        return self._members
+
     def __contains__(self, part: str) -> bool:
-        return _key(part) in self._members
+        return part_key(part) in self._members
 
     def _packed(self, member: zipfile.ZipInfo) -> memoryview:
         header = self._data[max(member.header_offset, 0) :][:30]
@@ -86,7 +73,7 @@ class Package:
     def read(self, part: str) -> bytes:
         if part not in self:
             raise InputError(f"the file is damaged: {part} is missing")
-        member = self._members[_key(part)]
+        member = self._members[part_key(part)]
         packed = self._packed(member)
         if member.file_size > max(_ANY_RATIO_BYTES, _MOST_RATIO * len(packed)):
             raise InputError(f"{part} unpacks to {member.file_size >> 20:,} MB, more than {_MOST_RATIO} times its size")
@@ -101,43 +88,17 @@ class Package:
             raise InputError(f"the file is damaged: {part} cannot be unpacked")
         return data
 
-    def xml(self, part: str) -> Element:
-        return parse_xml(self.read(part), part)
-
-    def relationships(self, part: str) -> list[Relationship]:
-        """Those that lead to parts of this package. `part` is empty for the package's own."""
-        if relationships_part(part) not in self:
-            return []
-        found = []
-        for link in self.xml(relationships_part(part)).iterfind("{*}Relationship"):
-            if link.get("TargetMode") != "External":
-                target = posixpath.join("/", posixpath.dirname(part), link.get("Target", "").replace("\\", "/"))
-                kind = link.get("Type", "").rpartition("/")[2].replace("extendedProperties", "extended-properties")
-                found.append(Relationship(link.get("Id", ""), kind, posixpath.normpath(target).lstrip("/")))
-        return found
-
-    def owners(self) -> list[str]:
-        """The parts that have relationships."""
-        return [re.sub(r"_rels/([^/]*)\.rels$", r"\1", name) for name in self._members if name.endswith(".rels")]
-
-    def related(self, part: str, kind: str) -> list[str]:
-        return [link.part for link in self.relationships(part) if link.kind == kind and link.part in self]
-
-    def write(self, target: IO[bytes], parts: Mapping[str, Iterable[Deflated] | None]) -> None:
-        """Copy the package with parts replaced, added or (for None) left out. Others are not even recompressed."""
-        wanted = {_key(part): part for part in parts}
+    def write(self, target: IO[bytes], parts: Mapping[str, Iterable[Deflated]], removed: Container[str]) -> None:
+        """Copy the package with parts replaced, added or, by key, removed. Others are not even recompressed."""
+        wanted = {part_key(part): part for part in parts}
         with zipfile.ZipFile(target, "w") as archive:
             archive.comment = self._zip.comment
             for key in {**self._members, **wanted}:
                 member = copy.copy(self._members.get(key)) or zipfile.ZipInfo(wanted[key])
-                if key not in wanted:
+                if key in wanted:
+                    _append(archive, member, _gather(member, parts[wanted[key]]))
+                elif key not in removed:
                     _append(archive, member, [self._packed(member)])
-                elif (pieces := parts[wanted[key]]) is not None:
-                    _append(archive, member, _gather(member, pieces))
-
-
-def _key(part: str) -> str:
-    return unquote(part).replace("\\", "/").lower()
 
 
 def _gather(member: zipfile.ZipInfo, pieces: Iterable[Deflated]) -> list[bytes]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import NUM, assert_value, book_with
+from tests.support import NUM, assert_value, book_with, inside
 
 
 @pytest.mark.parametrize(
@@ -63,5 +63,5 @@ def test_value(formula, expected):
 
 def test_coupon_dates_in_the_1904_system():
     book = book_with()
-    book.environment.date1904 = True
+    inside(book).environment.date1904 = True
     assert book.evaluate("=COUPNCD(43831-1462,45368-1462,2)") == 43907 - 1462

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 import xlstat_py as xl
-from tests.support import DIV0, NUM, VALUE, assert_value, book_with
+from tests.support import DIV0, NUM, VALUE, assert_value, book_with, inside
 
 CASES = {
     "DATE(2008,14,2)": 39846,
@@ -97,7 +97,7 @@ def test_value(formula):
 )
 def test_1904_system(formula, expected):
     book = book_with()
-    book.environment.date1904 = True
+    inside(book).environment.date1904 = True
     assert book.evaluate(formula) == expected
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import NUM, assert_value, book_with
+from tests.support import NUM, assert_value, book_with, inside
 from xlstat_py.values.regions import CHINESE, Region
 
 
@@ -16,7 +16,7 @@ from xlstat_py.values.regions import CHINESE, Region
 def test_words_follow_the_region(formula, japanese, chinese):
     assert_value(formula, japanese)
     book = book_with()
-    book.environment.region = Region(code_page=CHINESE)
+    inside(book).environment.region = Region(code_page=CHINESE)
     assert book.evaluate(formula) == chinese
 
 

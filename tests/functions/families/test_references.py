@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import NA, REF, VALUE, assert_value, book_with
+from tests.support import NA, REF, VALUE, assert_value, book_with, inside
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_value(formula, expected):
 )  # fmt: skip
 def test_cell_format(number_format, code):
     book = book_with()
-    book.model.sheets[0].number_format = lambda row, col: number_format
+    inside(book).model.sheets[0].number_format = lambda row, col: number_format
     assert book.evaluate('=CELL("format",A1)') == code
 
 

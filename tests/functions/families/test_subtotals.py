@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import DIV0, NUM, VALUE, book_with, same
+from tests.support import DIV0, NUM, VALUE, book_with, inside, same
 from xlstat_py.syntax.address_text import required_range
 
 
@@ -29,5 +29,5 @@ from xlstat_py.syntax.address_text import required_range
 def test_value(formula, expected):
     """A filter hides row 2, and row 5 is hidden by hand."""
     book = book_with(A1=[1, 2, 4, 8, 16, "=SUBTOTAL(9,A1)", DIV0])
-    book.model.sheets[0].hidden_rows, book.model.sheets[0].filtered = [1, 4], [required_range("A1:A3")]
+    inside(book).model.sheets[0].hidden_rows, inside(book).model.sheets[0].filtered = [1, 4], [required_range("A1:A3")]
     assert same(book.evaluate(f"={formula}"), expected)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import CALC, DIV0, NA, VALUE, assert_value, book_with
+from tests.support import CALC, DIV0, NA, VALUE, assert_value, book_with, inside
 from xlstat_py.functions.families.text import patterns as text_patterns
 from xlstat_py.values.regions import CHINESE, MAC_WESTERN, Region
 
@@ -129,7 +129,7 @@ def test_value(formula):
 )
 def test_regions(region, formula, expected):
     book = book_with()
-    book.environment.region = region
+    inside(book).environment.region = region
     assert book.evaluate(formula) == expected
 
 

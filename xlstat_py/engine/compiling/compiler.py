@@ -10,8 +10,8 @@ from ...functions.declaring import registry
 from ...functions.declaring.frame import OMITTED, Frame, Lazy, Operand
 from ...functions.declaring.operands import dereference, intersect
 from ...functions.declaring.registry import Function
-from ...model.book import Scope
 from ...model.grids import Areas
+from ...model.scope import Scope
 from ...model.sheet import Sheet
 from ...syntax import tree
 from ...syntax.shape import Params, Shape

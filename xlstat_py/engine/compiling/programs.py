@@ -5,7 +5,8 @@ from __future__ import annotations
 from ...functions.declaring import registry
 from ...functions.declaring.registry import Function
 from ...model.blocks import Mode
-from ...model.book import Book, DefinedName, Scope
+from ...model.book import Book
+from ...model.scope import DefinedName, Scope
 from ...model.sheet import Sheet
 from ...syntax import tree
 from ...syntax.function_names import STORED_NAMES

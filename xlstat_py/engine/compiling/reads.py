@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.book import Table
 from ...model.grids import Area, MovingArea, reference
+from ...model.scope import Table
 from ...model.sheet import Sheet
 from ...syntax import tree
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect

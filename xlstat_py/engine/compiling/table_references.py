@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...functions.declaring.frame import Frame, Lazy, Operand
-from ...model.book import Table
+from ...model.scope import Table
 from ...syntax import tree
 from ...values.errors import REF, VALUE
 from .program import constant, uncalculable

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
@@ -58,18 +58,44 @@ def is_on(element: Element, attribute: str, default: bool = False) -> bool:
     return default if value is None else value in ("1", "true")
 
 
+def whole_number(element: Element, attribute: str, default: int) -> int:
+    """For what only affects how things look, where a slip in the file must not stop anything."""
+    text = "" if element is None else element.get(attribute, "").strip()
+    return int(text) if text.isdecimal() and len(text) < 12 else default
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def namespace_of(element: Element) -> str:
+    return etree.QName(element).namespace
+
+
+def as_text(element: Element) -> str:
+    return etree.tostring(element, encoding="unicode")
+
+
+def in_namespace(xml: str, other: Element) -> Element:
+    """Parse XML that names no namespace into that of another element."""
+    return parse_xml(f'<a xmlns="{namespace_of(other)}">{xml}</a>'.encode(), "")[0]
+
+
 def add_child(parent: Element, name: str, place: int | None = None, /, **attributes: str) -> Element:
     """A new element in its parent's namespace, last unless a place is given."""
-    child = etree.SubElement(parent, f"{{{etree.QName(parent).namespace}}}{name}", attributes)
+    child = etree.SubElement(parent, f"{{{namespace_of(parent)}}}{name}", attributes)
     if place is not None:
         parent.insert(place, child)
     return child
 
 
-def child_in_order(parent: Element, name: str, earlier: Iterable[str]) -> Element:
-    """The child of that name, made if need be after those that the schema puts earlier."""
+def add_in_order(parent: Element, name: str, earlier: Container[str], /, **attributes: str) -> Element:
+    """A new child, after those that the schema puts earlier."""
+    places = [at + 1 for at, child in enumerate(parent) if local_name(child) in earlier]
+    return add_child(parent, name, max(places, default=0), **attributes)
+
+
+def child_in_order(parent: Element, name: str, earlier: Container[str]) -> Element:
+    """The child of that name, made if need be."""
     found = parent.find(f"{{*}}{name}")
-    if found is not None:
-        return found
-    places = [at + 1 for at, child in enumerate(parent) if etree.QName(child).localname in earlier]
-    return add_child(parent, name, max(places, default=0))
+    return add_in_order(parent, name, earlier) if found is None else found

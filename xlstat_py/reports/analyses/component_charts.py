@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...xlsx.additions.charts import CHART_HEIGHT, Axis, Chart, Series
 from ..layout import theme
+from ..layout.charts import CHART_HEIGHT, Axis, Chart, Series
 from ..layout.plots import Labelling, dots
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...xlsx.additions.charts import CHART_HEIGHT, Axis, Chart
 from ..draft import Draft
 from ..layout import theme
+from ..layout.charts import CHART_HEIGHT, Axis, Chart
 from ..layout.formulas import DASH, defined
 from ..layout.pages import Page
 from ..layout.plots import Labelling, dots

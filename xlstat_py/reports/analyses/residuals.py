@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...xlsx.additions.charts import Axis, Chart, Series
 from ..draft import Draft
 from ..layout import theme
+from ..layout.charts import Axis, Chart, Series
 from ..layout.formulas import DASH, defined
 from ..layout.plots import dots
 from ..layout.refs import Ref

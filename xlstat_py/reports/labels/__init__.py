@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...xlsx.additions.cell_styles import Font
+from ..layout.sheets import Typeface
 
-FONTS = {"en": Font("Calibri", 11), "zh": Font("Microsoft YaHei", 10)}
+FONTS = {"en": Typeface("Calibri", 11), "zh": Typeface("Microsoft YaHei", 10)}
 """The languages, with a typeface for each."""
 
 

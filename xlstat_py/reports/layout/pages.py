@@ -10,11 +10,10 @@ from unicodedata import east_asian_width
 from ...syntax.addresses import Rect, quote_sheet
 from ...values.cells import Scalar
 from ...values.phrases import quoted
-from ...xlsx.additions.cell_styles import Style
-from ...xlsx.additions.charts import CHART_HEIGHT, Chart
-from ...xlsx.additions.worksheets import ColorScale, Constants, Formulas, Highlight, NewSheet
 from . import theme
+from .charts import CHART_HEIGHT, Chart
 from .refs import Ref
+from .sheets import ColorScale, Constants, Formulas, Highlight, NewSheet, Style
 
 COLUMN_WIDTH = 16
 _WIDEST_TITLE = 34

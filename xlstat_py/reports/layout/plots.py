@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...xlsx.additions.charts import Chart, Series, Values
+from ...values.cells import Scalar
 from . import theme
+from .charts import Chart, Series
 from .listing import Listing
 from .point_labels import label_sides
 from .refs import Ref
@@ -47,13 +49,15 @@ class Labelling(NamedTuple):
     x: Ref
     y: Ref
 
-    def place(self, values: Values) -> None:
-        points = np.array([values(str(ref.col(ref.width - 1))) for ref in (self.x, self.y)]).T
-        labels = [str(label).removesuffix(".0") for label in values(str(self.labels))]
+    def place(self, values: Callable[[Ref], Sequence[Scalar]]) -> None:
+        points = np.array([values(ref.col(ref.width - 1)) for ref in (self.x, self.y)]).T
+        labels = [str(label).removesuffix(".0") for label in values(self.labels)]
         limits = self.chart.x_axis.limits
         if points.dtype.kind != "f":
             return
         for at, side in label_sides(points, labels, self.chart.size, limits and limits[1] - limits[0]).items():
             x, y, name = str(self.x.row(at)), str(self.y.row(at)), str(self.labels[at])
-            series = self.chart.series[0]._replace(x=x, y=y, name=name, line=self.x.width > 1, label_side=side)
+            series = self.chart.series[0]._replace(
+                x=x, y=y, name=name, line=self.x.width > 1, label_side=side, last_point=self.x.width - 1
+            )
             self.chart.series.append(series)

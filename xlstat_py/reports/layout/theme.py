@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...xlsx.additions.cell_styles import Style
+from .sheets import Style
 
 NAVY, BLUE, ORANGE, GREY, LIGHT = "1F3A5F", "2F6DB5", "D9730D", "7B8794", "E4E7EB"
 CORRELATION_SCALE = {-1.0: "E8998D", 0.0: "FFFFFF", 1.0: "7FB0E0"}

@@ -20,6 +20,16 @@ def format_value(value: Scalar, code: str) -> str:
     return parse(code).show_number(value or 0.0)
 
 
+def shown_in_cell(value: Scalar, code: str) -> str:
+    """Unlike TEXT, a cell shows a blank as nothing and a logical as it is, and fills with # what it cannot show."""
+    if value is None or isinstance(value, bool):
+        return to_text(value)
+    try:
+        return format_value(value, code)
+    except Fail:
+        return value if isinstance(value, str) else "#" * 8
+
+
 def date_kind(code: str) -> DateKind | None:
     """What the code makes of a positive number, if that is a date or a time."""
     try:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ...model.document.parts import Parts
 from ...values.regions import CHINESE, MAC_WESTERN, WINDOWS_WESTERN, Region
-from ..package import Package
 
 # Excel quotes its own region's currency in a number format, and puts any other in brackets.
 _DAY_FIRST_CURRENCY = re.compile(r'"(?:[€£₹₽₺]|R\$|kr\.?|zł|Kč|CHF)"')
@@ -20,15 +20,15 @@ def _only_day_first(texts: list[str]) -> bool:
     return any(first > 12 >= second for first, second in dates) and not any(second > 12 for _, second in dates)
 
 
-def region_of(package: Package, workbook_part: str, texts: list[str]) -> Region:
+def region_of(parts: Parts, workbook_part: str, texts: list[str]) -> Region:
     application, heading, currencies = "", "", []
-    for part in package.related("", "extended-properties")[:1]:
-        properties = package.xml(part)
+    for part in parts.related("", "extended-properties")[:1]:
+        properties = parts.tree(part)
         application = properties.findtext("{*}Application") or ""
         # Excel's word for "Worksheets", in its own language.
         heading = properties.findtext("{*}HeadingPairs//{*}lpstr") or ""
-    for part in package.related(workbook_part, "styles")[:1]:
-        formats = package.xml(part).iterfind("{*}numFmts/{*}numFmt")
+    for part in parts.related(workbook_part, "styles")[:1]:
+        formats = parts.tree(part).iterfind("{*}numFmts/{*}numFmt")
         currencies = [found.get("formatCode", "") for found in formats]
     if _EAST_ASIAN.search(heading) or application.startswith("WPS"):
         return Region(False, CHINESE if "工作表" in heading or not heading else WINDOWS_WESTERN, True)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from ...model.document.parts import Parts
 from ...model.document.trees import Element
 from ...values.errors import ERRORS, ExcelError
-from ..package import Package
 
 
 class RichErrors:
-    def __init__(self, package: Package, workbook_part: str) -> None:
-        self._package, self._workbook_part = package, workbook_part
+    def __init__(self, parts: Parts, workbook_part: str) -> None:
+        self._parts, self._workbook_part = parts, workbook_part
 
     def _find(self, kind: str, path: str) -> list[Element]:
-        parts = self._package.related(self._workbook_part, kind)[:1]
-        return [found for part in parts for found in self._package.xml(part).iterfind(path)]
+        found_parts = self._parts.related(self._workbook_part, kind)[:1]
+        return [found for part in found_parts for found in self._parts.tree(part).iterfind(path)]
 
     @cached_property
     def _by_number(self) -> dict[int, ExcelError | None]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, cell_name
-from ...syntax.digits import leading_columns, leading_integers, starts_with, word, words_at, words_of
+from ...syntax.digits import digit_counts, leading_columns, leading_integers, starts_with, word, words_at, words_of
 from ...values.cells import Ints
 from ...values.distinct import run_lengths
 from .tags import CELL, EMPTY, FORMULA, INLINE_STRING, ROW, VALUE, find_tags, require
@@ -42,6 +42,7 @@ class Layout(NamedTuple):
     rows: Ints
     cols: Ints
     types: Ints
+    styles: Ints
     starts: Ints
     type_starts: Ints
     type_ends: Ints
@@ -54,14 +55,17 @@ class Layout(NamedTuple):
     def name(self, cell: int) -> str:
         return cell_name(self.rows[cell], self.cols[cell])
 
+    def address_ends(self, cells: Ints) -> Ints:
+        """Just after each cell's `r` attribute."""
+        letters = 1 + (self.cols[cells] >= 26).astype(np.int32) + (self.cols[cells] >= 26 + 26 * 26)
+        return self.starts[cells] + len('<c r=""') + letters + digit_counts(self.rows[cells] + 1)
+
 
 class Scan(NamedTuple):
     layout: Layout
     hidden_rows: list[int]
     rich_values: dict[int, int]
     """The `vm` of the cells that have one, by their index."""
-    style_starts: Ints
-    """Where the digits of `s` would start."""
     valued: Ints
     """The indexes of the cells that have a value. The next two say where its text stands."""
     text_starts: Ints
@@ -88,7 +92,7 @@ def _names_only(endings: Iterable[bytes], before: bytes = b"") -> set[bytes]:
     return {before + each for each in set(lists)}
 
 
-def _slices(data: bytes, offset: int, starts: Ints, ends: Ints) -> list[bytes]:
+def slices(data: bytes, offset: int, starts: Ints, ends: Ints) -> list[bytes]:
     return [data[a:b] for a, b in zip((starts + offset).tolist(), (ends + offset).tolist(), strict=True)]
 
 
@@ -107,7 +111,7 @@ def scan(data: bytes, start: int, end: int) -> Scan:
     after = row_starts + 9 + digits
     require((text[after - 1] == ord('"')) & (text[row_contents - 1] == ord(">")))
     more = (row_contents - after > 1).nonzero()[0]
-    endings = _slices(data, start, after[more], row_contents[more])
+    endings = slices(data, start, after[more], row_contents[more])
     require(all(map(_TAG_END.fullmatch, distinct := set(endings))))
     attribute_lists = _names_only(distinct, b' r="1"')
     hiding = {ending for ending in distinct if b' hidden="1"' in ending or b' hidden="true"' in ending}
@@ -128,16 +132,17 @@ def scan(data: bytes, start: int, end: int) -> Scan:
     require(rows == row_numbers.repeat(run_lengths(tags.searchsorted(row_tags), len(tags))))
     require((cols >= 0) & (cols < MAX_COLS) & (text.take(at - 1) == ord('"')))
     require((cols[1:] > cols[:-1]) | (rows[1:] != rows[:-1]))
-    address_ends, style_starts = at.copy(), at + 4
-    type_starts, type_ends, types = _style_and_type(text, words, at, contents)
+    address_ends = at.copy()
+    type_starts, type_ends, types, styles = _style_and_type(text, words, at, contents)
     is_open = kinds[tags] == CELL
     require(text.take(contents - 1) == ord(">"))
     rare = (contents - type_ends != 2 - is_open).nonzero()[0]
     # Some programs write the style after the type.
-    style_starts[rare] = np.where(text.take(type_ends[rare] + 1) == ord("s"), type_ends[rare] + 4, style_starts[rare])
-    endings = _slices(data, start, type_ends[rare], contents[rare])
+    if len(late := rare[text.take(type_ends[rare] + 1) == ord("s")]):
+        styles = _with_styles(styles, late, leading_integers(words[type_ends[late] + 4])[0])
+    endings = slices(data, start, type_ends[rare], contents[rare])
     require(all(map(_RARE_ATTRIBUTES.fullmatch, set(endings))))
-    attribute_lists |= _names_only(set(_slices(data, start, address_ends[rare], contents[rare])))
+    attribute_lists |= _names_only(set(slices(data, start, address_ends[rare], contents[rare])))
     rich = {at: int(attributes(tag)["vm"]) for at, tag in zip(rare.tolist(), endings, strict=True) if b"vm=" in tag}
 
     following = kinds[tags + 1]
@@ -165,12 +170,13 @@ def scan(data: bytes, start: int, end: int) -> Scan:
     require(has_closing_tag | (formula_starts == value_starts[formulas]))
     require(has_closing_tag != (text.take(formula_starts - 2) == ord("/")))
     compact = [a.astype(np.int32) for a in (starts, type_starts, type_ends, contents, value_starts, ends)]
-    layout = Layout(row_numbers, row_starts, row_contents, row_closes, rows.astype(np.int32), cols, types, *compact)
+    layout = Layout(
+        row_numbers, row_starts, row_contents, row_closes, rows.astype(np.int32), cols, types, styles, *compact
+    )
     return Scan(
         layout,
         hidden,
         rich,
-        style_starts,
         valued,
         text_starts,
         text_ends,
@@ -183,14 +189,22 @@ def scan(data: bytes, start: int, end: int) -> Scan:
     )
 
 
-def _style_and_type(text: Ints, words: Ints, at: Ints, contents: Ints) -> tuple[Ints, Ints, Ints]:
+def _with_styles(styles: Ints, cells: Ints, numbers: Ints) -> Ints:
+    """In the smallest type that holds them, since every cell has one."""
+    styles = styles.astype(np.promote_types(styles.dtype, np.min_scalar_type(numbers.max(initial=0))), copy=False)
+    styles[cells] = numbers
+    return styles
+
+
+def _style_and_type(text: Ints, words: Ints, at: Ints, contents: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     """Step over `s` and `t`, which start at `at` if they are there."""
-    types = np.zeros(len(at), np.uint8)
+    types, styles = np.zeros((2, len(at)), np.uint8)
     longer = (contents - at > 2).nonzero()[0]
     if not len(longer):
-        return at, at, types
+        return at, at, types, styles
     styled = longer[starts_with(words[at[longer]], b' s="')]
-    at[styled] += 5 + leading_integers(words[at[styled] + 4])[1]
+    numbers, digits = leading_integers(words[at[styled] + 4])
+    at[styled] += 5 + digits
     require(text.take(at[styled] - 1) == ord('"'))
     typed = longer[starts_with(words[at[longer]], b' t="')]
     ends, names = at.copy(), words[at[typed] + 4]
@@ -200,7 +214,7 @@ def _style_and_type(text: Ints, words: Ints, at: Ints, contents: Ints) -> tuple[
             found = found[starts_with(words[at[found] + 12], name[8:] + b'"')]
         types[found] = code
         ends[found] += 5 + len(name)
-    return at, ends, types
+    return at, ends, types, _with_styles(styles, styled, numbers)
 
 
 def _formula_tags(

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...model.document.trees import Element, parse_xml
+from ...model.document.trees import parse_xml
 from ...values.errors import InputError
 from ..threads import in_threads
 from .quick_respell import quickly_respelled
@@ -27,7 +27,7 @@ _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-8)""",
 
 
 class SheetXml:
-    """`outline` is the sheet without its rows, as a tree."""
+    """`outline` is the sheet without its rows."""
 
     def __init__(self, data: bytes, part: str) -> None:
         opening = _OPENING.search(data)
@@ -36,11 +36,11 @@ class SheetXml:
         if opening[1]:
             data = data[: opening.start(1)] + b">" + _CLOSING + data[opening.end() :]
         self.data, self.start, self.end = data, opening.end() - len(opening[1]), data.rfind(_CLOSING)
+        self.outline = data[: self.start] + data[self.end :]
         try:
-            self.outline: Element = parse_xml(data[: self.start] + data[self.end :], part)
+            bodies = parse_xml(self.outline, part).findall("{*}sheetData")
         except InputError:
             raise Unusual from None
-        bodies = self.outline.findall("{*}sheetData")
         require(self.start <= self.end <= len(data) - 24 and len(bodies) == 1 and not len(bodies[0]))
         # What looks like the rows could otherwise stand inside a comment.
         require(data.count(b"<!--", 0, self.start) == data.count(b"-->", 0, self.start))

@@ -7,57 +7,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model.blocks import Block, Mode
+from ...model.blocks import DELETED, Mode, data_table_formula
 from ...model.book import Book
 from ...model.document.trees import is_on
+from ...model.document.units import decode_units
+from ...model.formats import Formats
 from ...model.grids import MAX_ARRAY_CELLS
 from ...model.sheet import Sheet
 from ...syntax.address_text import parse_cell, required_range
 from ...syntax.addresses import MAX_ROWS, Rect
 from ...syntax.copies import END, FormulaIndex, Skeletons
 from ...syntax.shape import Params, Shape
-from ...syntax.tree import Constant
-from ...values.cells import PENDING_CELL, Cells, Ints
-from ...values.errors import REF, InputError
+from ...values.cells import PENDING_CELL, Ints
+from ...values.errors import InputError
 from ...values.meter import Exhausted
-from ..package import Package
-from ..sheet_layout import read_layout
 from ..spans import gather
 from .cell_values import Values
 from .rich_errors import RichErrors
-from .scanner import Layout, Scan, attributes
+from .scanner import Scan, attributes
 from .sheet_xml import SheetXml, scan_sheet
-from .strings import decode_units, unescape_xml
+from .sources import Piece, SheetSource, Source
+from .strings import unescape_xml
 
 _UNIT = re.compile(rb"_x[0-9A-Fa-f]{4}_")
 _BYTES_OF_A_CLAIM = 16
 """For each cell of an array's range, which costs the file nothing."""
 _ORPHAN = Shape("", None, [], "it copies a shared formula that is not in the file")
-
-
-class Piece(NamedTuple):
-    """What writing needs to know of a piece of the sheet."""
-
-    layout: Layout
-    formulas: Ints
-    shared: Ints
-    written: Ints
-    """For each formula, whether the cell holds its text."""
-
-
-class SheetSource:
-    """The part that a sheet came from. Its bytes are kept only if it has formulas, whose results will change."""
-
-    def __init__(self, part: str) -> None:
-        self.part = part
-        self.xml: SheetXml | None = None
-        self.pieces: list[Piece] = []
-        self.ranges: dict[Block, Rect] = {}
-        """The array formulas, with the ranges that the file gives them."""
-
-
-def piece_of(scan: Scan) -> Piece:
-    return Piece(scan.layout, scan.formulas.astype(np.int32), scan.shared, scan.formula_ends > scan.formula_starts)
 
 
 class _Digest(NamedTuple):
@@ -78,7 +53,7 @@ def _formula_texts(spelled: bytes) -> bytes:
 
 
 def _digest(xml: SheetXml, offset: int, scan: Scan) -> _Digest:
-    piece, texts = piece_of(scan), b""
+    piece, texts = Piece.of(scan), b""
     if piece.written.any():
         starts, ends = scan.formula_starts[piece.written], scan.formula_ends[piece.written] + 1
         try:
@@ -101,18 +76,24 @@ def _digest(xml: SheetXml, offset: int, scan: Scan) -> _Digest:
 
 
 class SheetReader:
-    def __init__(self, package: Package, book: Book, shared_strings: Cells, workbook_part: str) -> None:
-        self.rich_error = RichErrors(package, workbook_part).of
-        self.package, self.book, self.shared_strings = package, book, shared_strings
-        self.index = FormulaIndex()
+    def __init__(self, book: Book, source: Source) -> None:
+        self.book, self.source, self.index = book, source, FormulaIndex()
+        self.rich_error = RichErrors(book.parts, book.part).of
 
     def read(self, sheet: Sheet, part: str) -> SheetSource:
-        source = SheetSource(part)
-        xml, digests = scan_sheet(self.package.read(part), part, _digest)
+        xml, digests = scan_sheet(self.source.package.read(part), part, _digest)
+        self.book.parts.keep_outline(part, xml.outline)
+        sheet.lotus_rules = b"transitionEvaluation" in xml.outline and is_on(
+            sheet.outline.find("{*}sheetPr"), "transitionEvaluation"
+        )
         sheet.hidden_rows = [row for digest in digests for row in digest.hidden_rows]
-        read_layout(sheet, xml.outline)
-        if not digests:
-            return source
+        if digests:
+            self._read_cells(sheet, digests)
+        kept = (xml, [digest.piece for digest in digests]) if sheet.has_formulas or len(xml.pieces) < 2 else None
+        sheet.formats = Formats(source := SheetSource(self.source.package, part, self.source.strings, kept))
+        return source
+
+    def _read_cells(self, sheet: Sheet, digests: list[_Digest]) -> None:
         rows, cols, numbers, ranged = self._formulas(digests)
         claims = [rect for rect, *_ in ranged]
         try:
@@ -128,7 +109,7 @@ class SheetReader:
             store.put_stored(store.rect_addresses(rect), PENDING_CELL)
         for digest in digests:
             layout, cells = digest.piece.layout, digest.values.cells
-            values = digest.values.finish(self.book.environment, self.shared_strings, self.rich_error)
+            values = digest.values.finish(self.book.environment, self.source.strings.cells, self.rich_error)
             store.put_stored(store.addresses(layout.rows[cells], layout.cols[cells]), values)
             sheet.pictures.update(digest.values.pictures)
         store.put(slice(None), store.stored)
@@ -138,10 +119,6 @@ class SheetReader:
             covered = store.rect_addresses(rect)
             block = self.book.new_block(sheet, rect, shape, params, mode, rect)
             store.put_owners(covered, block.number)
-            source.ranges[block] = rect
-        if sheet.has_formulas:
-            source.xml, source.pieces = xml, [digest.piece for digest in digests]
-        return source
 
     def _formulas(self, digests: list[_Digest]) -> tuple[Ints, Ints, Ints, list[tuple[Rect, Shape, Params, Mode]]]:
         """The cell and the number of each plain formula, and then the formulas that fill a range."""
@@ -173,19 +150,12 @@ class SheetReader:
             raise InputError(f"the array in {rect} has more than {MAX_ARRAY_CELLS:,} cells")
         if tag["t"] == "array":
             return rect, *self.index.formulas[number], Mode.DYNAMIC if "cm" in tag else Mode.ARRAY
-        first, second = tag.get("r1", ""), tag.get("r2", "") if is_on(tag, "dt2D") else ""
-        inputs = (first, second) if is_on(tag, "dt2D") or is_on(tag, "dtr") else ("", first)
-        text = f"TABLE({inputs[0]},{inputs[1]})"
-        if is_on(tag, "del1") or is_on(tag, "del2"):
-            return rect, Shape(text, Constant(REF), []), (), Mode.ARRAY
-        if not (first and row and col):
-            return rect, Shape(text, None, [], "the data table lacks its input cell or its margins"), (), Mode.ARRAY
-        return (
-            rect,
-            Shape(text, None, []),
-            tuple(parse_cell(cell) if cell else None for cell in inputs),
-            Mode.DATA_TABLE,
+        first, second = (
+            DELETED if is_on(tag, f"del{n}") or not (tag.get(f"r{n}") and row and col) else parse_cell(tag[f"r{n}"])
+            for n in (1, 1 + is_on(tag, "dt2D"))
         )
+        inputs = (first, second) if is_on(tag, "dt2D") else (first, None) if is_on(tag, "dtr") else (None, first)
+        return rect, *data_table_formula(*inputs)
 
 
 def _reserve(sheet: Sheet, digests: list[_Digest], rects: list[Rect]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ...model.document.trees import Element, parse_streaming, parse_xml
+from ...model.document.units import decode_units, encode_units
 from ...values.errors import InputError
 
 _ENTITIES = {b"&quot;": b'"', b"&apos;": b"'", b"&lt;": b"<", b"&gt;": b">", b"&amp;": b"&"}
@@ -12,10 +13,6 @@ _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _FORBIDDEN = (b"]]>", "\ufffe".encode(), "\uffff".encode())
 _OTHER_ENTITY = re.compile(rb"&(?!(?:quot|apos|lt|gt|amp);)")
 _ANY_ENTITY = re.compile(rb"&[^;&]{0,10};?")
-_UNITS = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
-# Compiled on first use, which most workbooks never reach.
-_UNWRITABLE = r"\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff"
-_NEEDS_UNIT = rf"[{_UNWRITABLE}]|_(?=x[0-9A-Fa-f]{{4}}[_{_UNWRITABLE}])"
 _WHOLE_TREE_BYTES = 64 << 20
 """A tree is faster than a stream, but takes ten times the size of its text."""
 _PLAIN_RUN = re.compile(rb'<t(?: xml:space="preserve")?>([^<]*)</t>')
@@ -42,21 +39,8 @@ def unescape_xml(data: bytes) -> bytes:
     return data
 
 
-def decode_units(text: str) -> str:
-    def units(match: re.Match[str]) -> str:
-        return bytes.fromhex(match[0].replace("_x", "").replace("_", "")).decode("utf-16-be", "surrogatepass")
-
-    return _UNITS.sub(units, text) if "_x" in text else text
-
-
 def read_text(data: bytes) -> str:
     return decode_units(unescape_xml(data).decode())
-
-
-def encode_units(text: str) -> str:
-    if "_x" not in text and text.isprintable():
-        return text
-    return re.sub(_NEEDS_UNIT, lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
 def escape_xml(text: str) -> str:
@@ -89,24 +73,32 @@ def inline_text(content: bytes) -> str:
     return read_text(plain[1]) if plain else rich_text(parse_xml(b"<is>%b</is>" % content, "an inline string"))
 
 
-def _streamed_strings(data: bytes, part: str) -> list[str]:
+def _is_rich(item: Element) -> bool:
+    return len(item) > 1 or item.find("{*}r") is not None
+
+
+def _streamed_strings(data: bytes, part: str) -> tuple[list[str], list[int]]:
     texts: list[str] = []
+    rich: list[int] = []
 
     def read(item: Element) -> None:
+        rich.extend([len(texts)] * _is_rich(item))
         texts.append(rich_text(item))
         if (previous := item.getprevious()) is not None:
             item.getparent().remove(previous)
 
     parse_streaming(data, part, "si", read)
-    return texts
+    return texts, rich
 
 
-def shared_strings(data: bytes, part: str) -> list[str]:
+def shared_strings(data: bytes, part: str) -> tuple[list[str], list[int]]:
+    """The texts, and the indexes of those that have fonts or a phonetic guide of their own."""
     if len(data) > _WHOLE_TREE_BYTES:
         return _streamed_strings(data, part)
     root = parse_xml(data, part)
-    if root.find("*/{*}r") is None and root.find("*/{*}rPh") is None:
+    if next(root.iter("{*}r", "{*}rPh"), None) is None:
         texts = [run.text or "" for run in root.iter("{*}t")]
         if len(texts) == len(root):
-            return list(map(decode_units, texts)) if "_x" in "".join(texts) else texts
-    return [rich_text(item) for item in root.iterchildren("{*}si")]
+            return list(map(decode_units, texts)) if "_x" in "".join(texts) else texts, []
+    items = list(root.iterchildren("{*}si"))
+    return list(map(rich_text, items)), [at for at, item in enumerate(items) if _is_rich(item)]

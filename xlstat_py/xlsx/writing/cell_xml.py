@@ -7,8 +7,9 @@ from typing import cast
 import numpy as np
 import orjson
 
-from ...syntax.addresses import Rect
-from ...values.cells import ERROR_BITS, ERROR_CELLS, Cells, Ints, Scalar, bits, is_error, is_text, kinds
+from ...model.blocks import DELETED, Place
+from ...syntax.addresses import Rect, cell_name
+from ...values.cells import ERROR_BITS, ERROR_CELLS, Cells, Ints, Scalar, bits, is_error, is_number, is_text, kinds
 from ...values.distinct import factorize, run_lengths
 from ...values.errors import ERRORS, SPILL, VALUE, ExcelError
 from ...values.text_pool import TextPool
@@ -44,8 +45,8 @@ def number_elements(numbers: Cells) -> tuple[bytes, Ints]:
     return b"<v>" + text.replace(b",", b"</v><v>")[:-3], lengths
 
 
-def _text_elements(texts: list[str], inline: bool) -> list[bytes]:
-    plain = b"<is><t>%b</t></is>" if inline else b"<v>%b</v>"
+def text_elements(texts: list[str], plain: bytes) -> list[bytes]:
+    """`plain` has `%b` for the text."""
     spaced = plain.replace(b">%b", b' xml:space="preserve">%b')
     pairs = zip(texts, write_texts(texts), strict=True)
     return [(plain if text == text.strip() else spaced) % written for text, written in pairs]
@@ -53,21 +54,33 @@ def _text_elements(texts: list[str], inline: bool) -> list[bytes]:
 
 def _other_element(value: Scalar) -> bytes:
     if isinstance(value, ExcelError):
-        return b"<v>%b</v>" % value.value.encode()
-    return b"" if value is None else b"<v>%d</v>" % bool(value)
+        return b"<v>%b</v></c>" % value.value.encode()
+    return b"</c>" if value is None else b"<v>%d</v></c>" % bool(value)
 
 
-def value_elements(cells: Cells, pool: TextPool, inline: bool = False) -> list[bytes]:
-    """An element for each value. `inline` is for text that is not a formula's result."""
-    elements, numbers = np.empty(len(cells), object), cells == cells
-    if numbers.any():
-        elements[numbers] = (b"<v>%b</v>" % _spell_numbers(cells[numbers])[:-1].replace(b",", b"</v>,<v>")).split(b",")
-    examples, codes = factorize([bits(others := cells[~numbers])])
-    distinct, texts = np.empty(len(examples), object), is_text(others[examples])
-    distinct[texts] = _text_elements(cast(list[str], pool.unbox_all(others[examples[texts]])), inline)
-    distinct[~texts] = list(map(_other_element, pool.unbox_all(others[examples[~texts]])))
-    elements[~numbers] = distinct[codes]
-    return cast(list[bytes], elements.tolist())
+def value_elements(cells: Cells, pool: TextPool, inline: bool = False) -> np.ndarray:
+    """The bytes of each value's element, with the cell's closing tag. `inline` is for text that is no result."""
+    elements, numbers = np.empty(len(cells), object), is_number(cells)
+    if count := np.count_nonzero(numbers):
+        spelled = b"<v>%b</v></c>" % _spell_numbers(cells[numbers])[:-1].replace(b",", b"</v></c>,<v>")
+        elements[numbers] = np.fromiter(spelled.split(b","), object, count)
+    if count < len(cells):
+        examples, codes = factorize([bits(others := cells[~numbers])])
+        distinct, texts = np.empty(len(examples), object), is_text(others[examples])
+        template = b"<is><t>%b</t></is></c>" if inline else b"<v>%b</v></c>"
+        distinct[texts] = text_elements(cast(list[str], pool.unbox_all(others[examples[texts]])), template)
+        distinct[~texts] = list(map(_other_element, pool.unbox_all(others[examples[~texts]])))
+        elements[~numbers] = distinct[codes]
+    return elements
+
+
+def data_table_element(rect: Rect, row_input: Place | None, col_input: Place | None) -> bytes:
+    """ECMA-376 Part 1, 18.3.1.40. An input cell that was deleted is named as A1, and marked."""
+    inputs = list(filter(None, (row_input, col_input)))
+    attributes = f'ref="{rect}" dt2D="{len(inputs) - 1}" dtr="{bool(row_input):d}"'
+    for number, place in enumerate(inputs, 1):
+        attributes += f' r{number}="A1" del{number}="1"' if place == DELETED else f' r{number}="{cell_name(*place)}"'
+    return b'<f t="dataTable" %b/>' % attributes.encode()
 
 
 def formula_element(text: str, array: Rect | None = None) -> bytes:

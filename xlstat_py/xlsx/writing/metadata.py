@@ -6,8 +6,8 @@ import posixpath
 
 from lxml import etree
 
+from ...model.document.parts import SPREADSHEET_TYPE, Parts
 from ...model.document.trees import Element, add_child, child_in_order, is_on
-from ..revision import SPREADSHEET_TYPE, Revision
 
 _DYNAMIC = "http://schemas.microsoft.com/office/spreadsheetml/2017/dynamicarray"
 _EXTENSION = "{bdbb8cdc-fa1e-496e-a857-3c3f30c029c3}"
@@ -35,17 +35,17 @@ def _existing(root: Element) -> int | None:
     return None
 
 
-def dynamic_array_index(revision: Revision, workbook_part: str) -> int:
+def dynamic_array_index(parts: Parts, workbook_part: str) -> int:
     """The value for a cell's `cm`. The entry, or the whole part, is added if the workbook lacks it."""
-    parts = revision.package.related(workbook_part, "sheetMetadata")
-    if parts and (number := _existing(revision.package.xml(parts[0]))):
+    found_parts = parts.related(workbook_part, "sheetMetadata")
+    if found_parts and (number := _existing(parts.tree(found_parts[0]))):
         return number
-    if not parts:
-        space = etree.QName(revision.tree(workbook_part)).namespace
-        name = posixpath.join(posixpath.dirname(workbook_part), "metadata{}.xml")
+    if not found_parts:
+        space = etree.QName(parts.tree(workbook_part)).namespace
+        found_parts = [parts.free_name(posixpath.join(posixpath.dirname(workbook_part), "metadata{}.xml"))]
         empty = etree.Element(f"{{{space}}}metadata", nsmap={None: space, "xda": _DYNAMIC})
-        parts = [revision.add(workbook_part, "sheetMetadata", name, SPREADSHEET_TYPE.format("sheetMetadata"), empty)[0]]
-    root = revision.tree(parts[0])
+        parts.add(workbook_part, "sheetMetadata", found_parts[0], SPREADSHEET_TYPE.format("sheetMetadata"), empty)
+    root = parts.edit(found_parts[0])
     types = child_in_order(root, "metadataTypes", ())
     if _NAME not in [found.get("name") for found in types]:
         _counted(

@@ -1,81 +1,60 @@
-"""The model's results back into its package."""
+"""The model into a package. Parts that have not changed are copied as they are."""
 
 from __future__ import annotations
 
-import posixpath
+from collections.abc import Iterable
 from functools import cache
 from typing import IO
 
-from lxml import etree
-
-from ...model.book import Book, DefinedName
-from ...model.document.trees import Element, add_child, child_in_order
-from ..package import APPLICATION
-from ..reading.reader import Source
-from ..reading.sheets import SheetSource
-from ..reading.strings import encode_units
-from ..revision import SPREADSHEET_TYPE, Revision
-from ..sheet_writer import SheetWriter
+from ...model.book import Book
+from ...model.document.order import section
+from ...model.document.parts import Parts, part_key
+from ...model.document.units import decode_units, encode_units
+from ...syntax.parser import parse_stored
+from ...syntax.prefixes import with_prefixes
+from ..package import APPLICATION, Deflated, deflate
+from ..reading.sources import Source
 from .metadata import dynamic_array_index
-
-_EMPTY_SHEET = b'<worksheet xmlns="%b"><dimension ref="A1"/><sheetData></sheetData></worksheet>'
-_BEFORE_NAMES = ("sheets", "functionGroups", "externalReferences")
-
-
-def add_sheet_part(revision: Revision, workbook_part: str, name: str) -> str:
-    pattern = posixpath.join(posixpath.dirname(workbook_part), "worksheets/sheet{}.xml")
-    part, link_id = revision.add(workbook_part, "worksheet", pattern, SPREADSHEET_TYPE.format("worksheet"), None)
-    tabs = revision.tree(workbook_part).find("{*}sheets")
-    number = max([int(tab.get("sheetId", 0)) for tab in tabs], default=0) + 1
-    tab = add_child(tabs, "sheet", name=encode_units(name), sheetId=str(number))
-    tab.set(f"{{{revision.relationship_namespace()}}}id", link_id)
-    return part
+from .shared_strings import first_shared_strings
+from .sheets import sheet_part
+from .speller import Saving
 
 
-def define_name(root: Element, position: int | None, name: DefinedName) -> Element:
-    """`position` is that of the sheet to which the name belongs, if any."""
-    names = child_in_order(root, "definedNames", _BEFORE_NAMES)
-    scope = {} if position is None else {"localSheetId": str(position)}
-    key = name.name.lower(), scope.get("localSheetId")
-    same = [found for found in names if (found.get("name", "").lower(), found.get("localSheetId")) == key]
-    element = same[0] if same else add_child(names, "definedName", None, name=name.name, **scope)
-    element.text = encode_units(name.formula)
-    return element
+def _prefix_names(book: Book, parts: Parts) -> None:
+    for name in parts.tree(book.part).iterfind("{*}definedNames/{*}definedName"):
+        if "(" in (text := decode_units(name.text or "")) and parse_stored(text).lacks_prefix:
+            name.text = encode_units(with_prefixes(text))
 
 
-def write_package(book: Book, source: Source, target: IO[bytes], has_placeholders: bool) -> None:
-    """Every cell must be up to date. `has_placeholders` says that some hold an error in place of their result."""
-    package, revision = source.package, Revision(source.package)
+def write_package(book: Book, parts: Parts, source: Source, target: IO[bytes], has_placeholders: bool) -> None:
+    """Every cell must be up to date. `parts` are a copy of the workbook's, which this uses up.
+
+    `has_placeholders` says that some cells hold an error only because we could not calculate them.
+    """
 
     @cache
     def dynamic_mark() -> bytes:
-        return b' cm="%d"' % dynamic_array_index(revision, source.part)
+        return b' cm="%d"' % dynamic_array_index(parts, book.part)
 
     # Beside macros, a bare TEXTJOIN that Excel stored is one of them.
-    may_be_macros = package.related(source.part, "vbaProject") and not book.has_placeholders
-    unprefixed = set() if may_be_macros else {b.shape for b in book.blocks.values() if b.shape.lacks_prefix}
+    mends = book.has_placeholders or not parts.related(book.part, "vbaProject")
+    unprefixed = {block.shape for block in book.blocks.values() if block.shape.lacks_prefix and mends}
+    strings = source.strings if len(source.strings.cells) or not book.edited else first_shared_strings(book, parts)
+    saving = Saving(book, strings, dynamic_mark, unprefixed)
+    contents: dict[str, Iterable[Deflated]] = {}
     for sheet in book.sheets:
-        if sheet.is_worksheet and sheet not in source.sheets:
-            added = SheetSource(add_sheet_part(revision, source.part, sheet.name))
-            empty = _EMPTY_SHEET % etree.QName(revision.tree(source.part)).namespace.encode()
-            revision.parts[added.part] = SheetWriter(book, sheet, added, dynamic_mark, unprefixed).pieces(empty)
-        elif sheet.has_formulas or sheet.edits:
-            own = source.sheets[sheet]
-            writer = SheetWriter(book, sheet, own, dynamic_mark, unprefixed)
-            if writer.changed.any():
-                revision.parts[own.part] = writer.pieces(b"" if own.xml else package.read(own.part))
-    for (owner, key), name in book.names.items():
-        if source.names.get((owner, key)) != name:
-            define_name(revision.tree(source.part), owner.position if owner else None, name)
-    if any(sheet.edits and sheet.has_formulas for sheet in source.sheets):
+        if sheet.is_worksheet and (pieces := sheet_part(saving, parts, sheet, source.sheets.get(sheet.part))):
+            contents[sheet.part] = pieces
+    if book.formulas_left_their_cells:
         # Excel repairs a chain that names a cell without a formula, and builds a missing one without a word.
-        for link in package.relationships(source.part):
-            if link.kind == "calcChain":
-                revision.remove(source.part, link.id)
+        parts.unlink(book.part, [link.id for link in parts.relationships(book.part) if link.kind == "calcChain"])
+    root = parts.edit(book.part)
     # Each program that saves the file writes its own name here, so the results never pass for Excel's.
-    child_in_order(revision.tree(source.part), "fileVersion", ()).set("appName", APPLICATION)
+    section(root, "fileVersion").set("appName", APPLICATION)
     if has_placeholders:
-        child_in_order(revision.tree(source.part), "calcPr", (*_BEFORE_NAMES, "definedNames")).set(
-            "fullCalcOnLoad", "1"
-        )
-    revision.write(target)
+        section(root, "calcPr").set("fullCalcOnLoad", "1")
+    if mends:
+        _prefix_names(book, parts)
+    written = set(map(part_key, contents))
+    contents |= {part: [deflate(parts.read(part))] for key, part in parts.changed.items() if key not in written}
+    source.package.write(target, contents, parts.removed)

@@ -104,8 +104,7 @@ def _prefix(frame: Frame, cell: Area) -> str:
 
 def _width(frame: Frame, cell: Area) -> list[list[Scalar]]:
     """The column's width in characters, and whether that is the default."""
-    stated = [width for left, right, width in cell.sheet.column_widths if left <= cell.rect.left < right]
-    width = stated[0] if stated else cell.sheet.default_width
+    width = cell.sheet.width_of(cell.rect.left)
     return [[float(int(width + 0.5)), width == cell.sheet.default_width]]
 
 

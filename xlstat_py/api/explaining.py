@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ..api.locating import locate_cell
+from ..audit.precedents import input_areas
 from ..engine.calculator import Calculator
 from ..engine.scheduling.problems import Cell, formula_cell
 from ..model.blocks import Mode
@@ -14,11 +14,9 @@ from ..syntax.addresses import Rect
 from ..syntax.spelling import displayed
 from ..values.cells import Scalar, bits, is_error
 from ..values.phrases import counted, printable
-from .precedents import input_areas
+from .locating import locate_cell
 from .showing import folded
-
-if TYPE_CHECKING:
-    from ..api.workbook import Workbook
+from .workspace import Workspace
 
 _MOST_DEPENDENTS = 200
 
@@ -121,12 +119,12 @@ def _dependents(calculator: Calculator, area: Area) -> list[str]:
     return labels + ["..."] * (len(found) >= _MOST_DEPENDENTS)
 
 
-def explain(book: Workbook, ref: str, depth: int, dependents: bool) -> Explanation:
-    with book.working(ref):
-        calculator = book.calculator
+def explain(space: Workspace, ref: str, depth: int, dependents: bool) -> Explanation:
+    with space.working(ref):
+        calculator = space.calculator
         area = locate_cell(calculator, ref)
         top = _tree(calculator, area, depth, set())
-        book.warn_of_uncalculated()
+        space.unreported.warn()
         return top._replace(
             error_origin=_error_origin(calculator, area),
             dependents=_dependents(calculator, area) if dependents else None,

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..model.book import DefinedName, Scope
-from ..model.document.trees import Element, is_on
-from ..model.sheet import Sheet
 from ..syntax.address_text import parse_cell
 from ..values.cells import Scalar, tidy_number
 from ..values.errors import ERRORS_BY_TEXT, ExcelError
 from ..values.text_pool import TextPool
-from .reading.strings import decode_units
+from .document.trees import Element, is_on
+from .document.units import decode_units
+from .scope import DefinedName, Scope
+from .sheet import Sheet
 
 
 def _value(cell: Element) -> Scalar:

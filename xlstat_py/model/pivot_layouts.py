@@ -4,26 +4,27 @@ from __future__ import annotations
 
 from datetime import datetime
 
-from ..model.document.trees import Element, is_on
-from ..model.pivots import Pivot, PivotField, PivotLine
 from ..syntax.address_text import required_range
 from ..values.cells import Scalar
+from ..values.environment import current
 from ..values.errors import REF, Uncalculable
 from ..values.serials import to_serial
-from .package import Package
-from .reading.strings import decode_units
+from .document.parts import Parts
+from .document.trees import Element, is_on
+from .document.units import decode_units
+from .pivots import Pivot, PivotField, PivotLine
 
 _MEASURES = -2
 """Stands among an axis's fields for the list of data fields."""
 _NUMBERED_GROUPS = ("months", "quarters", "days")
 
 
-def read_pivots(package: Package, sheet_part: str, date1904: bool) -> list[Pivot]:
+def read_pivots(parts: Parts, sheet_part: str) -> list[Pivot]:
     try:
         return [
-            _pivot(package.xml(part), package.xml(cache), date1904)
-            for part in package.related(sheet_part, "pivotTable")
-            for cache in package.related(part, "pivotCacheDefinition")[:1]
+            _pivot(parts.tree(part), parts.tree(cache), current().date1904)
+            for part in parts.related(sheet_part, "pivotTable")
+            for cache in parts.related(part, "pivotCacheDefinition")[:1]
         ]
     except (ValueError, IndexError) as error:
         raise Uncalculable(f"a pivot table cannot be read: {error}", REF) from None

@@ -1,0 +1,96 @@
+"""What belongs to a sheet as a whole: its view, merged cells, conditional formats and printing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from ..model.book import Book
+from ..model.document.order import add_section, section
+from ..model.document.trees import Element, add_child
+from ..model.document.units import encode_units
+from ..model.sheet import Sheet
+from ..model.styles import Look
+from ..syntax.addresses import MAX_COLS, Rect, cell_name, quote_sheet
+
+
+def _view(sheet: Sheet) -> Element:
+    views = section(sheet.edit_outline(), "sheetViews")
+    return views[0] if len(views) else add_child(views, "sheetView", workbookViewId="0")
+
+
+def hide_grid(sheet: Sheet) -> None:
+    _view(sheet).set("showGridLines", "0")
+
+
+def freeze(sheet: Sheet, rows: int, cols: int) -> None:
+    view = _view(sheet)
+    del view[:]
+    splits = {name: str(count) for name, count in (("xSplit", cols), ("ySplit", rows)) if count}
+    active = "bottomRight" if rows and cols else "bottomLeft" if rows else "topRight"
+    add_child(view, "pane", **splits, topLeftCell=cell_name(rows, cols), activePane=active, state="frozen")
+
+
+def open_on(book: Book, sheet: Sheet) -> None:
+    """Two sheets must never be selected at once, or what the user types would go to both."""
+    for other in book.sheets:
+        if other is not sheet and other.part and other.outline.find(".//{*}sheetView[@tabSelected]") is not None:
+            for view in other.edit_outline().iterfind("{*}sheetViews/{*}sheetView"):
+                view.attrib.pop("tabSelected", None)
+    _view(sheet).set("tabSelected", "1")
+    views = section(book.parts.edit(book.part), "bookViews")
+    (views[0] if len(views) else add_child(views, "workbookView")).set("activeTab", str(sheet.position))
+
+
+def color_tab(sheet: Sheet, color: str) -> None:
+    section(section(sheet.edit_outline(), "sheetPr"), "tabColor").set("rgb", f"FF{color}")
+
+
+def set_default_height(sheet: Sheet, points: float) -> None:
+    section(sheet.edit_outline(), "sheetFormatPr").attrib.update(
+        {"defaultRowHeight": f"{points:g}", "customHeight": "1"}
+    )
+
+
+def merge(sheet: Sheet, rects: Iterable[Rect]) -> None:
+    for rect in rects:
+        add_child(section(sheet.edit_outline(), "mergeCells"), "mergeCell", ref=str(rect))
+
+
+def _add_rule(sheet: Sheet, rect: Rect, **attributes: str) -> Element:
+    outline = sheet.edit_outline()
+    priority = max(map(int, outline.xpath(".//*[local-name()='cfRule']/@priority")), default=0) + 1
+    rules = add_section(outline, "conditionalFormatting", sqref=str(rect))
+    return add_child(rules, "cfRule", **attributes, priority=str(priority))
+
+
+def highlight(book: Book, sheet: Sheet, rect: Rect, condition: str, look: Look) -> None:
+    """`condition` is a formula as the file stores it, for the first cell."""
+    rule = _add_rule(sheet, rect, type="expression", dxfId=str(book.styles.differential(look)))
+    add_child(rule, "formula").text = encode_units(condition)
+
+
+def shade(sheet: Sheet, rect: Rect, stops: Mapping[float, str]) -> None:
+    """A scale of two or three colours, each at a number."""
+    scale = add_child(_add_rule(sheet, rect, type="colorScale"), "colorScale")
+    for value in stops:
+        add_child(scale, "cfvo", type="num", val=str(value))
+    for color in stops.values():
+        add_child(scale, "color", rgb=f"FF{color}")
+
+
+def set_up_printing(
+    book: Book, sheet: Sheet, *, landscape: bool, pages_wide: int = 1, title_rows: int = 0, breaks: Iterable[int] = ()
+) -> None:
+    """On A4, with the first `title_rows` on each page, and a new page at each row of `breaks`."""
+    outline = sheet.edit_outline()
+    section(section(outline, "sheetPr"), "pageSetUpPr").set("fitToPage", "1")
+    margins = dict.fromkeys(("left", "right", "top", "bottom"), "0.5") | {"header": "0.3", "footer": "0.3"}
+    section(outline, "pageMargins").attrib.update(margins)
+    orientation = "landscape" if landscape else "portrait"
+    setup = {"paperSize": "9", "orientation": orientation, "fitToWidth": str(pages_wide), "fitToHeight": "0"}
+    section(outline, "pageSetup").attrib.update(setup)
+    for row in breaks:
+        add_child(listed := section(outline, "rowBreaks"), "brk", id=str(row), max=str(MAX_COLS - 1), man="1")
+        listed.attrib.update(dict.fromkeys(("count", "manualBreakCount"), str(len(listed))))
+    if title_rows:
+        book.define_name("_xlnm.Print_Titles", f"{quote_sheet(sheet.name)}!$1:${title_rows}", sheet)

@@ -1,0 +1,75 @@
+"""A sheet as it is drafted, before it is put into a workbook."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...syntax.addresses import Rect
+from ...values.cells import Scalar
+from .charts import Chart
+
+
+class Typeface(NamedTuple):
+    name: str
+    size: int
+
+
+class Style(NamedTuple):
+    """Colours are RRGGBB."""
+
+    number_format: str = "General"
+    align: str = "general"
+    bold: bool = False
+    larger: int = 0
+    """Points above the size of the font."""
+    color: str = "1F2933"
+    fill: str = ""
+    rule: str = ""
+    """The colour of a line under the cell."""
+    wrap: bool = False
+
+
+class Formulas(NamedTuple):
+    """One formula, as the first cell has it, copied over a rectangle or entered there as an array."""
+
+    rect: Rect
+    style: Style
+    text: str
+    is_array: bool = False
+
+
+class Constants(NamedTuple):
+    """Values that run down one column."""
+
+    rect: Rect
+    style: Style
+    values: Sequence[Scalar]
+
+
+class Highlight(NamedTuple):
+    rect: Rect
+    condition: str
+    style: Style
+
+
+class ColorScale(NamedTuple):
+    rect: Rect
+    stops: dict[float, str]
+
+
+@dataclass
+class NewSheet:
+    name: str
+    tab_color: str
+    contents: list[Formulas | Constants] = field(default_factory=list)
+    widths: dict[int, float] = field(default_factory=dict)
+    heights: dict[int, float] = field(default_factory=dict)
+    merged: list[Rect] = field(default_factory=list)
+    frozen: tuple[int, int] = (0, 0)
+    """How many rows and columns."""
+    page_breaks: list[int] = field(default_factory=list)
+    highlights: list[Highlight] = field(default_factory=list)
+    color_scales: list[ColorScale] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
