@@ -63,7 +63,7 @@ def function_names():
 
 def inlined_names():
     """The functions, without the operators, that loops and single cells calculate by a shortcut over floats."""
-    return {name for name, function in registry.all_functions().items() if function.inline}
+    return {name for name, function in registry.all_functions().items() if function.on_floats}
 
 
 def argument_lists(name):

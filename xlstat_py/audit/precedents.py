@@ -18,7 +18,7 @@ from ..values.errors import Uncalculable
 def _leads_elsewhere(calculator: Calculator, node: tree.Node) -> bool:
     if isinstance(node, tree.Call):
         function = calculator.evaluator.programs.function(node.name)
-        return function is not None and (function.reaches or node.name.upper() == "ANCHORARRAY")
+        return function is not None and (function.indirect or node.name.upper() == "ANCHORARRAY")
     return isinstance(node, tree.Name) or (isinstance(node, tree.Chain) and node.operators[0] == ":")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .cells import ERROR_CELLS, Cells, Scalar, bits, is_blank, is_function, is_logical, is_text
+from .cells import ERROR_CELLS, Cells, Scalar, bits, is_blank, is_function, is_logical, is_number, is_text
 from .environment import pool
 from .errors import ERRORS_BY_TEXT, VALUE, ExcelError, Fail
 from .number_text import number_to_text, text_to_number
@@ -79,7 +79,7 @@ def to_value(value: Scalar) -> Scalar:
 
 def numbers_of(cells: Cells, convert: Callable[[Scalar], float] = to_number) -> Cells:
     """Convert an array to numbers, leaving errors in place. `convert` decides what text becomes."""
-    others = cells != cells
+    others = ~is_number(cells)
     if not np.count_nonzero(others):
         return cells
     numbers = np.where(is_blank(cells) | is_logical(cells), bits(cells) & 1, cells)

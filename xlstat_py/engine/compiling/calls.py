@@ -30,7 +30,10 @@ def application(
     signature = function.signature
     if cause := signature.refusal(len(nodes)):
         return uncalculable(f"{name} {cause}", VALUE)
-    compiler.program.own_traits.update(trait for trait in ("volatile", "reaches") if getattr(function, trait))
+    if function.volatile:
+        compiler.program.own_traits.add("volatile")
+    if function.indirect:
+        compiler.program.own_traits.add("reaches")
     parameters = signature.parameters(len(nodes))
     chooses = any(parameter.kind is _LAZY for parameter in parameters)
     args: list[Callable[[Frame], Any]] = []

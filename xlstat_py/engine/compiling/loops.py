@@ -1,48 +1,30 @@
 """Generate a Python loop over floats for one shape of formula.
 
 The loop is only a shortcut. It serves a cell whose inputs and steps are all ordinary numbers, and hands any
-other to the general path. Its source is built from our own templates and from indexes: nothing that a workbook
+other to the general path. Its source is built from our own text and from indexes: nothing that a workbook
 says gets into it.
 """
 
 from __future__ import annotations
 
-import re
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ...functions.declaring import registry
 from ...functions.declaring.frame import Lazy
-from ...functions.declaring.inline import compiled
-from ...functions.declaring.parameters import Style
+from ...functions.declaring.parameters import KINDS, CallStyle
 from ...functions.declaring.registry import Function
 from ...syntax import tree
 from ...syntax.tree import Node
-from ...values.cells import LARGEST, SMALLEST
 from .compiler import Compiler, with_last_addition
+from .loop_source import compiled, loop_source, spelled_out, tidied
 from .reads import Read
 from .reference_operators import OPERATORS
 
 _MOST_NODES = 240
 _DEEPEST = 150
 """Python's parser refuses 200 nested brackets."""
-_PLACEHOLDER = re.compile(r"\{(\d|all)\}")
-_KEEPS_INFINITY = {"+", "-", "*", "last +", "last -", "unary -", "unary %"}
-_TAKE_LOGICALS = {"AND", "OR", "NOT"}
-_TEMPLATE = """
-def run(columns, out, general, frame, TRUE, FALSE{shared}):
-    for here,{varying} in columns:
-        {loads}
-        try:
-            if total != total or out[here] == out[here]:
-                raise ArithmeticError
-            result = {expression}
-            out[here] = {stored}
-        except LEAVING:
-            general(here)
-        yield
-"""
-_STORED_NUMBER = f"result if {SMALLEST} <= abs(result) <= {LARGEST} else 0.0 if result == 0 else leave()"
+_TRUTHS = KINDS["Truths"], KINDS["Logicals"]
 
 
 class Unsuited(Exception):
@@ -52,6 +34,10 @@ class Unsuited(Exception):
 class _Code(NamedTuple):
     text: str
     logical: bool = False
+    unchecked: bool = False
+    """Whether it may be infinite, subnormal or a negative zero."""
+    fixed: bool = False
+    """Whether it is one of `Loop.fixed`, which need not be a number."""
 
 
 class Hoisted(NamedTuple):
@@ -124,7 +110,7 @@ class Loop:
         if function is None:
             raise Unsuited
         if isinstance(node, tree.Chain):
-            coerced = function.signature.style is Style.KERNEL
+            coerced = function.signature.style is CallStyle.KERNEL
             result = self._emit(node.operands[0], coerced)
             for sign, operand in zip(node.operators, node.operands[1:], strict=True):
                 result = self._apply(registry.operator(sign), [result, self._emit(operand, coerced)])
@@ -132,20 +118,21 @@ class Loop:
         return self._call(function, tree.children(node))
 
     def _call(self, function: Function, args: tuple[Node, ...]) -> _Code:
-        name, signature = function.names[0], function.signature
+        signature = function.signature
         if not signature.accepts(len(args)) or tree.EmptyArgument in map(type, args):
             raise Unsuited
-        if name == "IF":
+        if function.picks == "by condition":
             test, first, second = [*map(self._emit, args), _Code("False", True)][:3]
             if first.text == "leave()":
                 first = first._replace(logical=second.logical)
+            unchecked = first.unchecked or second.unchecked
             other = second.text if first.logical == second.logical else "leave()"
-            return _Code(f"({first.text} if {self._tidy(test)} else {other})", first.logical)
-        if name in ("IFERROR", "IFNA", "unary +"):
+            return _Code(f"({first.text} if {self._tidy(test)} else {other})", first.logical, unchecked)
+        if function.picks == "first":
             return self._emit(args[0])
-        if signature.style is Style.SAMPLE:
+        if signature.style is CallStyle.SAMPLE:
             return self._apply(function, [code for arg in args for code in self._sample(arg)])
-        if signature.style not in (Style.KERNEL, Style.GENERAL) or signature.takes_frame:
+        if signature.style not in (CallStyle.KERNEL, CallStyle.GENERAL) or signature.takes_frame:
             raise Unsuited
         codes = []
         for arg, parameter in zip(args, signature.parameters(len(args)), strict=True):
@@ -153,7 +140,7 @@ class Loop:
                 codes.append(self._emit(arg))
             elif run := self._apart(arg, function.arrays, False):
                 self.fixed.append(run)
-                codes.append(_Code(f"g{len(self.fixed) - 1}", True))
+                codes.append(_Code(f"g{len(self.fixed) - 1}", True, fixed=True))
             else:
                 raise Unsuited
         return self._apply(function, codes)
@@ -168,61 +155,48 @@ class Loop:
             if not (
                 simple
                 or (read and read.is_cell)
-                or (function and (function.signature.single_result or function.names[0] == "IF"))
+                or (function and (function.signature.single_result or function.picks == "by condition"))
             ):
                 raise Unsuited
         return [self._emit(node)]
 
-    def _temporary(self) -> str:
-        self._temporaries += 1
-        return f"t{self._temporaries}"
-
     def _tidy(self, code: _Code, keep_infinity: bool = False) -> str:
-        """A step's result as Excel has it, with no subnormal or negative zero. A later step may see to infinity."""
-        if code.logical or not code.text.startswith("("):
+        if code.logical or not code.unchecked:
             return code.text
-        name = self._temporary()
-        if keep_infinity:
-            ordinary = f"({name} := {code.text}) >= {SMALLEST} or {name} <= -{SMALLEST}"
-        else:
-            ordinary = f"{SMALLEST} <= ({name} := {code.text}) <= {LARGEST} or -{LARGEST} <= {name} <= -{SMALLEST}"
-        return f"({name} if {ordinary} else 0.0 if -1.0 < {name} < 1.0 else leave())"
+        self._temporaries += 1
+        return tidied(code.text, f"t{self._temporaries}", keep_infinity)
+
+    def _passed(self, callee: Any) -> str:
+        """The variable by which the loop gets a Python function."""
+        self.functions.append(callee)
+        return f"f{len(self.functions) - 1}"
 
     def _apply(self, function: Function, args: list[_Code]) -> _Code:
-        name, logical = function.names[0], function.signature.gives_logical
-        texts = [self._tidy(arg, name in _KEEPS_INFINITY) for arg in args]
-        if not function.inline or any(
-            arg.text[0] == "g" or (arg.logical and name not in _TAKE_LOGICALS) for arg in args
+        signature, logical = function.signature, function.signature.gives_logical
+        texts = [self._tidy(arg, function.keeps_infinity) for arg in args]
+        listed = ", ".join(texts)
+        if not function.on_floats or any(
+            arg.fixed or (arg.logical and parameter.kind not in _TRUTHS)
+            for arg, parameter in zip(args, signature.parameters(len(args)), strict=True)
         ):
-            self.functions.append(function.once(len(args)))
             expected = "logical" if logical else "number"
-            return _Code(f"{expected}(f{len(self.functions) - 1}(frame, [{', '.join(texts)}]))", logical)
-
-        def argument(match: re.Match[str]) -> str:
-            if match[1] == "all":
-                return ", ".join(texts)
-            at = int(match[1])
-            text = texts[at]
-            if function.inline.count(match[0]) > 1 and not text.isidentifier():
-                texts[at] = self._temporary()
-                return f"({texts[at]} := {text})"
-            return text
-
-        return _Code(f"({_PLACEHOLDER.sub(argument, function.inline)})", logical)
+            return _Code(f"{expected}({self._passed(function.once(len(args)))}(frame, [{listed}]))", logical)
+        if function.arithmetic:
+            return _Code(spelled_out(function.on_floats, texts), unchecked=True)
+        listed = f"({listed},)" if signature.style is CallStyle.SAMPLE else listed
+        return _Code(f"{self._passed(function.on_floats)}({listed})", logical, unchecked=True)
 
     def _source(self, code: _Code) -> str:
         def numbered(letter: str, items: list[Any]) -> list[str]:
             return [f"{letter}{at}" for at in range(len(items))]
 
         cells = [(at, f"{at}_{i}") for at, read in enumerate(self.reads) for i in range(self._live[read])]
-        varying = [f"a{name}" for _, name in cells] + numbered("k", self.numbers) + numbered("h", self.hoisted)
-        shared = numbered("v", self.reads) + numbered("f", self.functions) + numbered("g", self.fixed)
-        loads = "".join(f"x{name} = v{at}[a{name}]; " for at, name in cells)
-        total = " + ".join([f"x{name}" for _, name in cells] + numbered("h", self.hoisted)) or "0"
-        return _TEMPLATE.format(
-            shared="".join(f", {name}" for name in shared),
-            varying="".join(f" {name}," for name in varying),
-            loads=f"{loads}total = {total}",
+        hoisted = numbered("h", self.hoisted)
+        return loop_source(
+            shared=numbered("v", self.reads) + numbered("f", self.functions) + numbered("g", self.fixed),
+            varying=[f"a{name}" for _, name in cells] + numbered("k", self.numbers) + hoisted,
+            loads={f"x{name}": f"v{at}[a{name}]" for at, name in cells},
+            hoisted=hoisted,
             expression=code.text,
-            stored="TRUE if result else FALSE" if code.logical else _STORED_NUMBER,
+            logical=code.logical,
         )

@@ -6,13 +6,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...functions.declaring import registry
 from ...functions.declaring.frame import Frame, Operand
 from ...functions.declaring.operands import align, boxed, unboxed
 from ...functions.declaring.registry import Function
 from ...values.cells import bits, is_logical, is_number, is_text
 from ...values.coercion import to_integer, to_number
-from ...values.comparison import COMPARISONS
 
 Applier = Callable[[Frame, list[Operand]], Operand]
 
@@ -38,12 +36,11 @@ def _comparable(frame: Frame, args: list[Operand]) -> list[Operand]:
 def applier(function: Function, count: int, apply: Applier) -> Applier:
     """`apply` under these rules."""
     signature = function.signature
-    is_comparison = function in map(registry.operator, COMPARISONS)
     numeric = [parameter.kind.convert in (to_number, to_integer) for parameter in signature.parameters(count)]
 
     def run(frame: Frame, args: list[Operand]) -> Operand:
         args = [_text_as_zero(arg) if wanted else arg for arg, wanted in zip(args, numeric, strict=True)]
-        result = apply(frame, _comparable(frame, args) if is_comparison else args)
+        result = apply(frame, _comparable(frame, args) if function.compares else args)
         return _logical_as_number(result) if signature.gives_logical else result
 
     return run

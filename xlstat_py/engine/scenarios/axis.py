@@ -184,7 +184,7 @@ class _AxisCompiler(Compiler):
         signature = function.signature
         # An array can stand in for a range only where nothing needs its place, here or in the result.
         needs_place = signature.style is Style.SPECIAL or signature.needs_places
-        if needs_place or function.reaches or not function.reads or not (as_value or signature.single_result):
+        if needs_place or function.indirect or not function.reads or not (as_value or signature.single_result):
             return function.apply
         kinds = [parameter.kind for parameter in signature.parameters(count)]
 

@@ -30,7 +30,7 @@ EVERYTHING = Group(0, 0)
 _NO_RECORDS = np.empty(0, np.intp)
 
 
-class Axis:
+class Headings:
     """The fields that head the rows, or the columns. It may have none."""
 
     def __init__(self, fields: Cells, total_depth: int | None) -> None:
@@ -87,7 +87,7 @@ class Axis:
 class Summary:
     """Aggregates the values of the records that a row and a column have in common."""
 
-    def __init__(self, rows: Axis, columns: Axis, values: Cells, relative_to: int) -> None:
+    def __init__(self, rows: Headings, columns: Headings, values: Cells, relative_to: int) -> None:
         self.rows, self.columns, self.values, self.relative_to = rows, columns, values, relative_to
         self._members: dict[tuple[int, int], dict[int, Ints]] = {}
 

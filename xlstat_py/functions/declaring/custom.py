@@ -8,7 +8,7 @@ from typing import Any
 
 from ...syntax.function_names import declares
 from ...values.errors import VALUE, InputError, Uncalculable
-from .parameters import Style
+from .parameters import CallStyle
 from .registry import Function
 
 
@@ -29,7 +29,7 @@ def custom_function(name: str, body: Callable[..., Any], to_operand: Callable[[A
         signature = function.signature
     except (TypeError, AttributeError) as error:
         raise InputError(f"{name} cannot be a worksheet function: {error}") from None
-    if signature.style is not Style.GENERAL:
+    if signature.style is not CallStyle.GENERAL:
         raise InputError(f"{name} may take only float, int, str, bool, list and numpy.ndarray")
     # Nothing holds the function to its annotation, so it may always return an array.
     signature.single_result = False

@@ -14,7 +14,18 @@ import numpy as np
 
 from ...model.grids import Area, AreaArray, Areas, Array, Grid
 from ...syntax.addresses import MAX_ROWS
-from ...values.cells import BLANK_CELL, Cells, Scalar, bits, first_error, is_blank, is_error, is_logical, is_text
+from ...values.cells import (
+    BLANK_CELL,
+    Cells,
+    Scalar,
+    bits,
+    first_error,
+    is_blank,
+    is_error,
+    is_logical,
+    is_number,
+    is_text,
+)
 from ...values.coercion import numbers_of, to_integer, to_logical, to_number, to_text, to_value
 from ...values.environment import pool
 from ...values.errors import VALUE, ExcelError, Fail
@@ -44,7 +55,7 @@ Value: TypeAlias = Any
 """A dereferenced operand, which may be an array or differ between lanes."""
 
 
-class Style(Enum):
+class CallStyle(Enum):
     GENERAL = "Python values, once per distinct set of arguments"
     KERNEL = "NumPy arrays, element by element"
     SAMPLE = "a reduction of numbers"
@@ -57,8 +68,8 @@ def _same(operand: Any) -> Any:
     return operand
 
 
-class Kind(NamedTuple):
-    style: Style
+class ParameterKind(NamedTuple):
+    style: CallStyle
     takes_value: bool
     """A range is dereferenced first, and the function is lifted over an array."""
     convert: Callable[[Any], Any] = _same
@@ -66,6 +77,10 @@ class Kind(NamedTuple):
     """For a sample, `convert` reads a range's cells and this reads values typed as arguments."""
     blanks_of_arrays: bool = False
     """An array's elements are read as if typed, so that its blanks count."""
+
+
+Kind = ParameterKind
+Style = CallStyle
 
 
 def to_grid(operand: Operand) -> Grid:
@@ -107,7 +122,7 @@ def _to_floats(operand: Operand) -> Cells:
     cells = _trimmed(operand)
     if error := first_error(cells):
         raise Fail(error)
-    return np.where(cells == cells, cells, np.nan)
+    return np.where(is_number(cells), cells, np.nan)
 
 
 def _with_logicals(cells: Cells) -> Cells:
@@ -127,31 +142,35 @@ def _without_errors(cells: Cells) -> Cells:
 AnyGrid: TypeAlias = Grid
 """A Grid that may be a lone error."""
 
-KINDS: dict[str, Kind] = {
-    "float": Kind(Style.GENERAL, True, to_number),
-    "int": Kind(Style.GENERAL, True, to_integer),
-    "str": Kind(Style.GENERAL, True, to_text),
-    "bool": Kind(Style.GENERAL, True, to_logical),
-    "Scalar": Kind(Style.GENERAL, True, to_value),
-    "AnyValue": Kind(Style.GENERAL, True),
-    "Grid": Kind(Style.GENERAL, False, to_grid),
-    "AnyGrid": Kind(Style.GENERAL, False, _to_any_grid),
-    "Grid | Areas": Kind(Style.GENERAL, False, _to_areas),
-    "Area": Kind(Style.GENERAL, False, _only(Area)),
-    "list": Kind(Style.GENERAL, False, lambda operand: pool().unbox_rows(_trimmed(operand))),
-    "ndarray": Kind(Style.GENERAL, False, _to_floats),
-    "Lambda": Kind(Style.GENERAL, False, _only(Lambda)),
-    "Numbers": Kind(Style.KERNEL, True, to_number),
-    "Logicals": Kind(Style.KERNEL, True, to_logical),
-    "Cells": Kind(Style.KERNEL, True),
-    "Sample": Kind(Style.SAMPLE, False, _same, numbers_of),
-    "SampleA": Kind(Style.SAMPLE, False, lambda c: np.where(is_text(c), 0.0, _with_logicals(c)), numbers_of),
-    "Truths": Kind(Style.SAMPLE, False, _with_logicals, _typed_truths),
-    "Counted": Kind(Style.SAMPLE, False, _without_errors, lambda c: _without_errors(numbers_of(c))),
-    "Filled": Kind(Style.SAMPLE, False, lambda c: np.where(is_blank(c), BLANK_CELL, 1.0), np.ones_like, True),
-    "Paired": Kind(Style.PAIRED, False),
-    "Stack": Kind(Style.STACK, False),
-    "Value": Kind(Style.SPECIAL, True),
-    "Operand": Kind(Style.SPECIAL, False),
-    "Lazy": Kind(Style.SPECIAL, False),
+KINDS: dict[str, ParameterKind] = {
+    "float": ParameterKind(CallStyle.GENERAL, True, to_number),
+    "int": ParameterKind(CallStyle.GENERAL, True, to_integer),
+    "str": ParameterKind(CallStyle.GENERAL, True, to_text),
+    "bool": ParameterKind(CallStyle.GENERAL, True, to_logical),
+    "Scalar": ParameterKind(CallStyle.GENERAL, True, to_value),
+    "AnyValue": ParameterKind(CallStyle.GENERAL, True),
+    "Grid": ParameterKind(CallStyle.GENERAL, False, to_grid),
+    "AnyGrid": ParameterKind(CallStyle.GENERAL, False, _to_any_grid),
+    "Grid | Areas": ParameterKind(CallStyle.GENERAL, False, _to_areas),
+    "Area": ParameterKind(CallStyle.GENERAL, False, _only(Area)),
+    "list": ParameterKind(CallStyle.GENERAL, False, lambda operand: pool().unbox_rows(_trimmed(operand))),
+    "ndarray": ParameterKind(CallStyle.GENERAL, False, _to_floats),
+    "Lambda": ParameterKind(CallStyle.GENERAL, False, _only(Lambda)),
+    "Numbers": ParameterKind(CallStyle.KERNEL, True, to_number),
+    "Logicals": ParameterKind(CallStyle.KERNEL, True, to_logical),
+    "Cells": ParameterKind(CallStyle.KERNEL, True),
+    "Sample": ParameterKind(CallStyle.SAMPLE, False, _same, numbers_of),
+    "SampleA": ParameterKind(
+        CallStyle.SAMPLE, False, lambda c: np.where(is_text(c), 0.0, _with_logicals(c)), numbers_of
+    ),
+    "Truths": ParameterKind(CallStyle.SAMPLE, False, _with_logicals, _typed_truths),
+    "Counted": ParameterKind(CallStyle.SAMPLE, False, _without_errors, lambda c: _without_errors(numbers_of(c))),
+    "Filled": ParameterKind(
+        CallStyle.SAMPLE, False, lambda c: np.where(is_blank(c), BLANK_CELL, 1.0), np.ones_like, True
+    ),
+    "Paired": ParameterKind(CallStyle.PAIRED, False),
+    "Stack": ParameterKind(CallStyle.STACK, False),
+    "Value": ParameterKind(CallStyle.SPECIAL, True),
+    "Operand": ParameterKind(CallStyle.SPECIAL, False),
+    "Lazy": ParameterKind(CallStyle.SPECIAL, False),
 }

@@ -15,6 +15,13 @@ class Entry(NamedTuple):
     family: str
 
 
+_HEADINGS = {
+    "databases": "Database",
+    "dates": "Date and time",
+    "lookup": "Lookup and reference",
+    "math": "Math and trigonometry",
+}
+"""Excel's names for the families, where they are not those of the folders."""
 _BINDING_FORMS = [
     Entry("LAMBDA", "LAMBDA([parameter, ...], calculation)", "A function of its parameters, as a value.", "logical"),
     Entry("LET", "LET(name, value, [name, value, ...], calculation)", "A calculation with named steps.", "logical"),
@@ -31,7 +38,7 @@ def _entry(name: str, function: Function) -> Entry:
         name,
         f"{name}({', '.join(names)})",
         summary,
-        function.body.__module__.partition(".families.")[2].partition(".")[0],
+        function.listed_under or function.body.__module__.partition(".families.")[2].partition(".")[0],
     )
 
 
@@ -43,6 +50,6 @@ def reference_page() -> str:
     found = entries()
     lines = ["# Functions", "", f"All {len(found)} functions, as `xlstat functions --markdown` prints them."]
     for family, members in groupby(sorted(found, key=lambda entry: entry.family), lambda entry: entry.family):
-        lines += ["", f"## {family.capitalize()}", "", "| Function | Gives |", "|---|---|"]
+        lines += ["", f"## {_HEADINGS.get(family, family.capitalize())}", "", "| Function | Gives |", "|---|---|"]
         lines += [f"| `{entry.usage}` | {entry.summary.replace('|', '&#124;')} |" for entry in members]
     return "\n".join(lines)

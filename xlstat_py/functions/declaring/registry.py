@@ -1,95 +1,39 @@
-"""The one place where a function is declared: its names, its parameters and its flags."""
+"""The one place where a function is declared, by its names, its annotations and its traits."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
 from importlib import import_module
-from inspect import unwrap
-from typing import Any, Literal, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 
 from ...model.grids import MovingArea
-from ...values.cells import tidy_number
+from ...values.cells import is_number, tidy_number
 from ...values.coercion import to_integer, to_number
 from ...values.errors import NUM, Fail
-from .. import families
+from .declaration import Declaration, Traits
+from .floats import LEAVING
 from .frame import Frame, Operand
-from .inline import LEAVING, over_floats
-from .parameters import KINDS, Style
+from .parameters import CallStyle
 from .runners import RUNNERS
 from .runners.general import call_once, converters
-from .signature import Signature
-from .traits import TRAITS
 
 F = TypeVar("F", bound=Callable[..., Any])
+_COMMON_FAMILIES = """
+operators logical.choices math.totals statistical.counts_and_extremes statistical.moments statistical.paired
+math.arithmetic math.rounding information.value_facts lookup.lookups statistical.criteria text.basics dates.parts
+"""
 _WORTH_PARTING = 64
 _IN_BULK = {np.ndarray, MovingArea}
 
 
-class Function:
-    """A declared function. The flags:
+class Function(Declaration):
+    """A declaration with the ways to apply it."""
 
-    arrays      range arguments are evaluated as arrays even in a plain formula, as in SUMPRODUCT
-    toolpak     logicals, and ranges of several cells, are #VALUE! where one value is wanted
-    volatile    the result comes from the clock or from random numbers
-    reaches     the result is a reference to cells that the formula does not name, as with OFFSET
-    reads       False if only the place of the first argument matters, as with ROW
-    repeat      the kinds that `*args` cycles through, where they are not all alike
-    inline      a Python expression over finite floats, `{0}`, `{1}` or `{all}`, for loops over many cells
-    keeps_nan   the result is NaN wherever an argument is, so a result of plain numbers vouches for the arguments
-    first_cell  outside an array formula, a range stands for its top left cell, as with ROW
-    prepare     for pairs: makes what the body may take in place of a sample, once for each long range
-    running     for a sample: the reduction of each prefix of an array of numbers, for growing ranges
-    equal_rows  for a reduction: what a run of equal rows, such as the end of a whole column, does to the result
-    by_element  in an array formula, each element of the result is chosen by the same element of the arguments
-    lotus       the function that takes its place on a sheet with Lotus 1-2-3's rules
-    references  the positions at which Excel accepts only a reference, if not those of the `Area` parameters
-    gives_reference  Excel accepts a call of it at such a position
-    options_first    an error in an optional argument goes before others, as with the ToolPak's day count basis
-    """
-
-    def __init__(
-        self,
-        names: tuple[str, ...],
-        body: Callable[..., Any],
-        *,
-        arrays: bool = False,
-        toolpak: bool = False,
-        volatile: bool = False,
-        reaches: bool = False,
-        reads: bool = True,
-        keeps_nan: bool = False,
-        first_cell: bool = False,
-        prepare: Callable[[np.ndarray], Any] | None = None,
-        repeat: tuple[str, ...] = (),
-        inline: str = "",
-        running: Callable[[np.ndarray], np.ndarray] | None = None,
-        equal_rows: Literal["add up", "count once", "first is found"] | None = None,
-        by_element: bool = False,
-        lotus: str = "",
-        references: Container[int] | None = None,
-        gives_reference: bool = False,
-        options_first: bool = False,
-    ) -> None:
-        self.names, self.body = names, body
-        self.arrays, self.toolpak, self.volatile, self.reaches, self.reads = arrays, toolpak, volatile, reaches, reads
-        self.repeat, self.inline, self.running = repeat, inline, running
-        self.keeps_nan, self.first_cell, self.prepare = keeps_nan, first_cell, prepare
-        self.equal_rows, self.by_element, self.lotus = equal_rows, by_element, lotus
-        self.references, self.gives_reference, self.options_first = references, gives_reference, options_first
-        self._appliers: dict[int, Callable[[Frame, list[Operand]], Operand]] = {}
-        self.shortcut: Callable[..., Operand] | None = None
-
-    @cached_property
-    def signature(self) -> Signature:
-        return Signature(unwrap(self.body), self.repeat)
-
-    def needs_reference(self, position: int) -> bool:
-        if self.references is not None:
-            return position in self.references
-        return self.signature.parameters(position + 1)[position].kind is KINDS["Area"]
+    shortcut: Callable[..., Operand] | None = None
 
     def apply(self, frame: Frame, args: list[Operand]) -> Operand:
         try:
@@ -110,7 +54,7 @@ class Function:
         dirty = np.zeros(frame.size, np.bool_)
         for arg, parameter in zip(args, self.signature.parameters(len(args)), strict=True):
             if type(arg) is np.ndarray and arg.ndim == 1 and parameter.kind.convert in (to_number, to_integer):
-                dirty |= arg != arg
+                dirty |= ~is_number(arg)
         if 0 < np.count_nonzero(dirty) < frame.size // 2:
             raise frame.split(dirty)
 
@@ -119,28 +63,34 @@ class Function:
         return RUNNERS[self.signature.style]
 
     def applier(self, count: int) -> Callable[[Frame, list[Operand]], Operand]:
-        """`apply` for this many arguments, trying first the inline expression if they are all plain numbers."""
-        if not self.inline:
+        """`apply` for this many arguments, trying `on_floats` first if they are all plain numbers."""
+        if not (on_floats := self.on_floats):
             return self.apply
-        if count not in self._appliers:
-            inline, apply, floats = over_floats(self.inline, count), self.apply, [float] * count
+        if count in self._appliers:
+            return self._appliers[count]
+        apply, floats, is_sample = self.apply, [float] * count, self.signature.style is CallStyle.SAMPLE
 
-            def apply_to_floats(frame: Frame, args: list[Operand]) -> Operand:
-                if list(map(type, args)) == floats:
-                    try:
-                        result = inline(*args)
-                        return result if type(result) is bool else tidy_number(float(result))
-                    except LEAVING:
-                        pass
-                return apply(frame, args)
+        def apply_to_floats(frame: Frame, args: list[Operand]) -> Operand:
+            if list(map(type, args)) == floats:
+                try:
+                    result = on_floats(args) if is_sample else on_floats(*args)
+                    return result if type(result) is bool else tidy_number(float(result))
+                except LEAVING:
+                    pass
+            return apply(frame, args)
 
-            self._appliers[count] = apply_to_floats
-        return self._appliers[count]
+        return self._appliers.setdefault(count, apply_to_floats)
+
+    @cached_property
+    def _appliers(self) -> dict[int, Callable[[Frame, list[Operand]], Operand]]:
+        return {}
 
     def once(self, count: int) -> Callable[[Frame, list[Operand]], Operand]:
         """`apply` for one cell whose arguments need no lifting."""
         return (
-            partial(call_once, self, converters(self, count)) if self.signature.style is Style.GENERAL else self.apply
+            partial(call_once, self, converters(self, count))
+            if self.signature.style is CallStyle.GENERAL
+            else self.apply
         )
 
 
@@ -148,11 +98,11 @@ _FUNCTIONS: dict[str, Function] = {}
 _BY_BODY: dict[Callable[..., Any], Function] = {}
 
 
-def function(*names: str, **flags: Any) -> Callable[[F], F]:
+def function(*names: str, **traits: Unpack[Traits]) -> Callable[[F], F]:
     """Declare a worksheet function. The Python function is returned unchanged, so others can call it."""
 
     def declare(body: F) -> F:
-        declared = _BY_BODY[body] = Function(names, body, **TRAITS.get(names[0], {}) | flags)
+        declared = _BY_BODY[body] = Function(names, body, **traits)
         for name in names:
             if _FUNCTIONS.setdefault(name, declared) is not declared:
                 raise ValueError(f"{name} is declared twice")
@@ -176,11 +126,23 @@ def declaration(body: Callable[..., Any]) -> Function:
     return _BY_BODY[body]
 
 
+@cache
+def _family_files() -> list[str]:
+    folder = Path(__file__).parents[1] / "families"
+    return sorted(".".join(path.relative_to(folder).with_suffix("").parts) for path in folder.rglob("[!_]*.py"))
+
+
+def _family_modules() -> Iterator[str]:
+    """The common ones come first, so that most workbooks neither import nor even list the others."""
+    yield from _COMMON_FAMILIES.split()
+    yield from _family_files()
+
+
 def find(name: str) -> Function | None:
     """Look a name up, importing only as many families as it takes."""
     if name not in _FUNCTIONS:
-        for family in families.NAMES:
-            import_module(f"{families.__name__}.{family}")
+        for family in _family_modules():
+            import_module(f"..families.{family}", __package__)
             if name in _FUNCTIONS:
                 break
     return _FUNCTIONS.get(name)

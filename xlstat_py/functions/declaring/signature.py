@@ -8,7 +8,7 @@ from inspect import CO_VARARGS
 from typing import Any, NamedTuple
 
 from ...values.phrases import counted
-from .parameters import KINDS, Kind, Style
+from .parameters import KINDS, CallStyle, ParameterKind
 
 MAX_ARGUMENTS = 255
 _SINGLE_RESULTS = {"float", "int", "str", "bool", "ExcelError", "Scalar", "AnyValue", "Numbers", "Logicals"}
@@ -16,7 +16,7 @@ _SINGLE_RESULTS = {"float", "int", "str", "bool", "ExcelError", "Scalar", "AnyVa
 
 class Parameter(NamedTuple):
     name: str
-    kind: Kind
+    kind: ParameterKind
     nullable: bool
     """An empty argument arrives as None, not as a blank."""
 
@@ -36,13 +36,13 @@ class Signature:
         if code.co_flags & CO_VARARGS:
             rest = code.co_varnames[code.co_argcount + code.co_kwonlyargcount]
             self.repeated = [_parameter(rest, note) for note in repeat or [notes[rest]]]
-        styles = {parameter.kind.style for parameter in self.fixed + self.repeated} or {Style.GENERAL}
-        if Style.SPECIAL in styles or (self.takes_frame and len(names) == 1 and not self.repeated):
-            styles = {Style.SPECIAL}
+        styles = {parameter.kind.style for parameter in self.fixed + self.repeated} or {CallStyle.GENERAL}
+        if CallStyle.SPECIAL in styles or (self.takes_frame and len(names) == 1 and not self.repeated):
+            styles = {CallStyle.SPECIAL}
         if len(styles) > 1:
             raise TypeError(f"{body.__name__} mixes kinds of parameter that are run in different ways")
         self.style = styles.pop()
-        if self.style is Style.SAMPLE:
+        if self.style is CallStyle.SAMPLE:
             self.repeated = self.fixed
         self.most = MAX_ARGUMENTS if self.repeated else len(self.fixed)
         results = set(notes.get("return", "").split(" | "))

@@ -100,19 +100,19 @@ def _count(name: str, frame: Frame, database: Grid, field: Grid | None, criteria
     return _statistic(name, frame, database, field, criteria)
 
 
-@function("DCOUNT")
+@function("DCOUNT", references=(0, 2))
 def dcount(frame: Frame, database: Grid, field: Grid | None, criteria: Grid) -> Scalar:
     """How many of the chosen records have a number in a field."""
     return _count("COUNT", frame, database, field, criteria)
 
 
-@function("DCOUNTA")
+@function("DCOUNTA", references=(0, 2))
 def dcounta(frame: Frame, database: Grid, field: Grid | None, criteria: Grid) -> Scalar:
     """How many of the chosen records have anything in a field."""
     return _count("COUNTA", frame, database, field, criteria)
 
 
-@function("DGET")
+@function("DGET", references=(0, 2))
 def dget(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """A field of the one record that is chosen."""
     cells = _field_cells(frame, database, field, criteria)
@@ -122,55 +122,55 @@ def dget(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     return pool().unbox(cells.item())
 
 
-@function("DSUM")
+@function("DSUM", references=(0, 2))
 def dsum(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """The sum of a field of the chosen records."""
     return _statistic("SUM", frame, database, field, criteria)
 
 
-@function("DAVERAGE")
+@function("DAVERAGE", references=(0, 2))
 def daverage(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """The mean of a field of the chosen records."""
     return _statistic("AVERAGE", frame, database, field, criteria)
 
 
-@function("DMAX")
+@function("DMAX", references=(0, 2))
 def dmax(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """The largest value of a field of the chosen records."""
     return _statistic("MAX", frame, database, field, criteria)
 
 
-@function("DMIN")
+@function("DMIN", references=(0, 2))
 def dmin(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """The smallest value of a field of the chosen records."""
     return _statistic("MIN", frame, database, field, criteria)
 
 
-@function("DPRODUCT")
+@function("DPRODUCT", references=(0, 2))
 def dproduct(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """The product of a field of the chosen records."""
     return _statistic("PRODUCT", frame, database, field, criteria)
 
 
-@function("DSTDEV")
+@function("DSTDEV", references=(0, 2))
 def dstdev(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """The sample standard deviation of a field of the chosen records."""
     return _statistic("STDEV.S", frame, database, field, criteria)
 
 
-@function("DSTDEVP")
+@function("DSTDEVP", references=(0, 2))
 def dstdevp(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """The population standard deviation of a field of the chosen records."""
     return _statistic("STDEV.P", frame, database, field, criteria)
 
 
-@function("DVAR")
+@function("DVAR", references=(0, 2))
 def dvar(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """The sample variance of a field of the chosen records."""
     return _statistic("VAR.S", frame, database, field, criteria)
 
 
-@function("DVARP")
+@function("DVARP", references=(0, 2))
 def dvarp(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
     """The population variance of a field of the chosen records."""
     return _statistic("VAR.P", frame, database, field, criteria)

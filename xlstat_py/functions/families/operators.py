@@ -2,80 +2,97 @@
 
 from __future__ import annotations
 
+from operator import truediv
+
 import numpy as np
 
 from ...values.cells import Scalar, fail_where, is_number, logical_cells
-from ...values.comparison import COMPARISONS, compare, compare_number_arrays
+from ...values.comparison import COMPARISONS, NEAR, compare, compare_number_arrays
 from ...values.errors import DIV0, NUM
 from ...values.powers import raised
+from ..declaring.floats import leave
 from ..declaring.frame import Frame, Operand
-from ..declaring.inline import CLEAR, SNAP_UNITS
 from ..declaring.operands import align, boxed
 from ..declaring.parameters import Numbers, Value
 from ..declaring.registry import declaration, function, shortcut
 from ..declaring.runners.general import run_general
 
+_SNAP_UNITS = 8
+"""A last addition that cancels to fewer units in the last place than this is 0."""
+_CLEAR = _SNAP_UNITS * 2.0**-52
+"""A sum of at least this share of its left operand is never snapped."""
+
 
 def snap_to_zero(total: Numbers, left: Numbers) -> Numbers:
     """Excel makes 0 of a last addition that cancels to a few units in the last place."""
     size, limit = abs(total), abs(left)
-    if type(total) is np.ndarray and not np.count_nonzero(size < limit * CLEAR):
+    if type(total) is np.ndarray and not np.count_nonzero(size < limit * _CLEAR):
         return total
-    return total * (size >= SNAP_UNITS * np.spacing(limit))
+    return total * (size >= _SNAP_UNITS * np.spacing(limit))
 
 
-@function("+", keeps_nan=True, inline="{0} + {1}")
+def add_unsnapped(left: float, right: float) -> float:
+    """A last addition of floats, unless `snap_to_zero` might have a say."""
+    total = left + right
+    return total if abs(total) >= _CLEAR * abs(left) or total == 0.0 else leave()
+
+
+def _subtract_unsnapped(left: float, right: float) -> float:
+    return add_unsnapped(left, -right)
+
+
+@function("+", keeps_nan=True, arithmetic=True, keeps_infinity=True)
 def add(left: Numbers, right: Numbers) -> Numbers:
     return left + right
 
 
-@function("-", keeps_nan=True, inline="{0} - {1}")
+@function("-", keeps_nan=True, arithmetic=True, keeps_infinity=True)
 def subtract(left: Numbers, right: Numbers) -> Numbers:
     return left - right
 
 
-@function("last +", keeps_nan=True, inline="clear_of_zero({0} + {1}, {0})")
+@function("last +", keeps_nan=True, on_floats=add_unsnapped, keeps_infinity=True)
 def add_last(left: Numbers, right: Numbers) -> Numbers:
     return snap_to_zero(left + right, left)
 
 
-@function("last -", keeps_nan=True, inline="clear_of_zero({0} - {1}, {0})")
+@function("last -", keeps_nan=True, on_floats=_subtract_unsnapped, keeps_infinity=True)
 def subtract_last(left: Numbers, right: Numbers) -> Numbers:
     return snap_to_zero(left - right, left)
 
 
-@function("*", keeps_nan=True, inline="{0} * {1}")
+@function("*", keeps_nan=True, arithmetic=True, keeps_infinity=True)
 def multiply(left: Numbers, right: Numbers) -> Numbers:
     return left * right
 
 
-@function("/", keeps_nan=True, inline="{0} / {1}")
+@function("/", keeps_nan=True, arithmetic=True, on_floats=truediv)
 def divide(left: Numbers, right: Numbers) -> Numbers:
     return fail_where(right == 0, DIV0, left / right)
 
 
-@function("^", "POWER")
+@function("^", "POWER", listed_under="math")
 def power(number: Numbers, power: Numbers) -> Numbers:
     """A number raised to a power."""
     result = raised(number, power)
-    if np.count_nonzero(result != result):
+    if np.count_nonzero(np.isnan(result)):
         # Excel takes odd roots of negative numbers.
         result = np.where((number < 0) & (np.mod(1 / power, 2) == 1), -raised(-number, power), result)
     zero = number == 0
     return fail_where(zero & (power == 0), NUM, fail_where(zero & (power < 0), DIV0, result))
 
 
-@function("unary -", keeps_nan=True, inline="-{0}")
+@function("unary -", keeps_nan=True, arithmetic=True, keeps_infinity=True)
 def negate(number: Numbers) -> Numbers:
     return -number
 
 
-@function("unary +")
+@function("unary +", picks="first")
 def unchanged(value: Value) -> Scalar:
     return value
 
 
-@function("unary %", keeps_nan=True, inline="{0} / 100")
+@function("unary %", keeps_nan=True, arithmetic=True, keeps_infinity=True)
 def percent(number: Numbers) -> Numbers:
     return number / 100
 
@@ -86,9 +103,13 @@ def join(left: str, right: str) -> str:
 
 
 def _declare_comparison(sign: str) -> None:
-    holds, python = COMPARISONS[sign], {"=": "==", "<>": "!="}.get(sign, sign)
+    holds = COMPARISONS[sign]
 
-    @function(sign, inline=f"clear_difference({{0}}, {{1}}) {python} 0")
+    def compare_floats(left: float, right: float) -> bool:
+        difference = left - right
+        return holds(difference, 0.0) if abs(difference) > NEAR * abs(left) or difference == 0.0 else leave()
+
+    @function(sign, compares=True, on_floats=compare_floats)
     def comparison(left: Scalar, right: Scalar) -> bool:
         return holds(compare(left, right), 0)
 

@@ -21,7 +21,7 @@ _LONGEST_XPATH = 1024
 _MOST_XPATH_STEPS = 10**9
 
 
-@function("HYPERLINK")
+@function("HYPERLINK", listed_under="lookup")
 def hyperlink(link_location: str, friendly_name: Scalar = _NO_NAME) -> Scalar:
     """What a link shows: its name, or else its address."""
     return link_location if friendly_name is _NO_NAME else friendly_name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..number_text import SIGNIFICANT_DIGITS, positional, scientific, significant_digits
 from .numerals import Numerals
-from .tokens import Part, Token
+from .tokens import FormatToken, Part
 
 PADDING = {"0": "0", "?": " ", "#": ""}
 """What each placeholder shows when there is no digit for it."""
@@ -40,11 +40,11 @@ def _leading_digits(number: float, exponent: int, count: int) -> tuple[str, int]
     return digits, exponent + len(digits) - count
 
 
-def placeholders(tokens: list[Token]) -> str:
+def placeholders(tokens: list[FormatToken]) -> str:
     return "".join(text for part, text in tokens if part is Part.DIGIT)
 
 
-def fill_whole(tokens: list[Token], digits: str, numerals: Numerals | None = None, grouped: bool = False) -> str:
+def fill_whole(tokens: list[FormatToken], digits: str, numerals: Numerals | None = None, grouped: bool = False) -> str:
     """From the right. The first placeholder takes all the digits for which there is no other."""
     marks = placeholders(tokens)
     shown = [PADDING[mark] for mark in marks[: max(0, len(marks) - len(digits))]] + list(digits)
@@ -55,12 +55,12 @@ def fill_whole(tokens: list[Token], digits: str, numerals: Numerals | None = Non
     return _fill(tokens, ["".join(shown[:extra]), *shown[extra:]], numerals)
 
 
-def fill_decimals(tokens: list[Token], digits: str, numerals: Numerals | None = None) -> str:
+def fill_decimals(tokens: list[FormatToken], digits: str, numerals: Numerals | None = None) -> str:
     """From the left. Zeros at the end are shown only where a placeholder asks for them."""
     digits = digits.rstrip("0")
     return _fill(tokens, [*digits, *(PADDING[mark] for mark in placeholders(tokens)[len(digits) :])], numerals)
 
 
-def _fill(tokens: list[Token], shown: list[str], numerals: Numerals | None) -> str:
+def _fill(tokens: list[FormatToken], shown: list[str], numerals: Numerals | None) -> str:
     pieces = map(numerals.transcribe, shown) if numerals else iter(shown)
     return "".join([next(pieces) if part is Part.DIGIT else text for part, text in tokens])

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ..errors import VALUE, Fail
 from .digits import fill_whole, placeholders, shifted
-from .numbers import Layout
-from .tokens import Part, Section, Token, first_of, text_of
+from .numbers import NumberLayout
+from .tokens import FormatToken, Part, Section, first_of, text_of
 
 _MOST_DENOMINATOR_DIGITS = 7
 
 
-class Fraction(Layout):
+class Fraction(NumberLayout):
     """In order: whole number, separator, numerator, bar, denominator and suffix."""
 
     def __init__(self, section: Section) -> None:
@@ -72,7 +72,7 @@ class Fraction(Layout):
         return "0" * unused.count("0") + str(denominator) + " " * unused.count("?")
 
 
-def _is_digit(token: Token) -> bool:
+def _is_digit(token: FormatToken) -> bool:
     return token.part is Part.DIGIT or token.text in tuple("123456789")
 
 

@@ -7,19 +7,19 @@ from typing import Literal, TypeAlias
 from ..calendar import SECONDS_A_DAY, days_since_monday, outside_calendar, year_month_day
 from ..errors import VALUE, Fail
 from .languages import JAPANESE_ERAS, NAMES
-from .numbers import Layout
+from .numbers import NumberLayout
 from .numerals import numerals_of
-from .tokens import Part, Section, Token
+from .tokens import FormatToken, Part, Section
 
 DateKind: TypeAlias = Literal["date", "datetime", "time", "duration"]
 
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 _MOST_DECIMALS = 3
 _BUDDHIST_YEARS = 543
-_ZERO = Token(Part.DIGIT, "0")
+_ZERO = FormatToken(Part.DIGIT, "0")
 
 
-class Moment(Layout):
+class Moment(NumberLayout):
     def __init__(self, section: Section) -> None:
         self._tokens = _with_elapsed_repeats(_with_minutes(_with_subseconds(section.tokens)))
         self._decimals = max((len(text) - 1 for part, text in self._tokens if part is Part.SUBSECOND), default=0)
@@ -101,20 +101,20 @@ class Moment(Layout):
         return self._numerals.transcribe(year) if self._numerals else year
 
 
-def _with_subseconds(tokens: list[Token]) -> list[Token]:
+def _with_subseconds(tokens: list[FormatToken]) -> list[FormatToken]:
     """Join a point and the zeros after it. The letters of fields also lose their case and brackets."""
-    joined: list[Token] = []
+    joined: list[FormatToken] = []
     for token in tokens:
         if token == _ZERO and joined and joined[-1].part in (Part.POINT, Part.SUBSECOND):
-            joined[-1] = Token(Part.SUBSECOND, joined[-1].text + "0")
+            joined[-1] = FormatToken(Part.SUBSECOND, joined[-1].text + "0")
         elif token.part in (Part.DATE, Part.ELAPSED):
-            joined.append(Token(token.part, token.text.lower().strip("[]")))
+            joined.append(FormatToken(token.part, token.text.lower().strip("[]")))
         else:
             joined.append(token)
     return joined
 
 
-def _with_minutes(tokens: list[Token]) -> list[Token]:
+def _with_minutes(tokens: list[FormatToken]) -> list[FormatToken]:
     """An m or mm is minutes after hours, before seconds, or after seconds that have no minutes yet."""
     tokens = list(tokens)
     fields = [at for at, token in enumerate(tokens) if token.part in (Part.DATE, Part.ELAPSED)]
@@ -127,11 +127,11 @@ def _with_minutes(tokens: list[Token]) -> list[Token]:
             and text in ("m", "mm")
             and (before == "h" or after == "s" or (before, seen) == ("s", False))
         ):
-            tokens[at], seen = Token(Part.MINUTE, text), True
+            tokens[at], seen = FormatToken(Part.MINUTE, text), True
     return tokens
 
 
-def _with_elapsed_repeats(tokens: list[Token]) -> list[Token]:
+def _with_elapsed_repeats(tokens: list[FormatToken]) -> list[FormatToken]:
     """Beside [h], a plain h is the elapsed hours too."""
     elapsed = {(Part.MINUTE if text[0] == "m" else Part.DATE, text[0]) for part, text in tokens if part is Part.ELAPSED}
-    return [Token(Part.ELAPSED if (part, text[:1]) in elapsed else part, text) for part, text in tokens]
+    return [FormatToken(Part.ELAPSED if (part, text[:1]) in elapsed else part, text) for part, text in tokens]

@@ -8,10 +8,10 @@ from ..errors import VALUE, Fail
 from ..number_text import significant_digits
 from .digits import fill_decimals, fill_whole, general, placeholders, shifted
 from .numerals import numerals_of
-from .tokens import Part, Section, Token, first_of
+from .tokens import FormatToken, Part, Section, first_of
 
 
-class Layout:
+class NumberLayout:
     """How one section shows a number. The sign is left to the whole format."""
 
     def show(self, size: float) -> str:
@@ -22,7 +22,7 @@ class Layout:
         return size
 
 
-class General(Layout):
+class General(NumberLayout):
     """Also the layout of a section that has only literals, or that is meant for text."""
 
     def __init__(self, section: Section) -> None:
@@ -33,7 +33,7 @@ class General(Layout):
         return "".join(number if part in (Part.GENERAL, Part.TEXT) else text for part, text in self._tokens)
 
 
-class Fixed(Layout):
+class Fixed(NumberLayout):
     def __init__(self, section: Section, end: int | None = None) -> None:
         tokens = section.tokens[:end]
         point = first_of(tokens, Part.POINT)
@@ -41,7 +41,7 @@ class Fixed(Layout):
         self._decimals, _, more_thousands = _without_commas(tokens[point:])
         self.whole_places, self.places = len(placeholders(self._whole)), len(placeholders(self._decimals))
         if not self.whole_places:
-            self._whole.append(Token(Part.DIGIT, "#"))
+            self._whole.append(FormatToken(Part.DIGIT, "#"))
         percents = sum(token.part is Part.PERCENT for token in tokens)
         self._shift = self.places + 2 * percents - 3 * (thousands + more_thousands)
         self.numerals = numerals_of(section)
@@ -60,9 +60,9 @@ class Fixed(Layout):
         return float(f"{shifted(size, self._shift)}e{-self._shift}")
 
 
-def _without_commas(tokens: list[Token]) -> tuple[list[Token], bool, int]:
+def _without_commas(tokens: list[FormatToken]) -> tuple[list[FormatToken], bool, int]:
     """The rest, whether a comma between placeholders groups digits, and how many after them divide by 1000."""
-    kept: list[Token] = []
+    kept: list[FormatToken] = []
     grouped, thousands = False, 0
     for at, token in enumerate(tokens):
         if token.part is not Part.COMMA or not kept or kept[-1].part not in (Part.DIGIT, Part.POINT):
@@ -74,7 +74,7 @@ def _without_commas(tokens: list[Token]) -> tuple[list[Token], bool, int]:
     return kept, grouped, thousands
 
 
-class Scientific(Layout):
+class Scientific(NumberLayout):
     """The exponent is a multiple of the number of placeholders before the point. Nothing scales the number."""
 
     def __init__(self, section: Section) -> None:

@@ -10,13 +10,13 @@ from ..environment import current
 from ..errors import VALUE, Fail
 from .fractions import Fraction
 from .moments import Moment
-from .numbers import Fixed, General, Layout, Scientific
+from .numbers import Fixed, General, NumberLayout, Scientific
 from .tokens import Part, Section, sections_of
 
 
 class Choice(NamedTuple):
     condition: tuple[str, float] | None
-    layout: Layout
+    layout: NumberLayout
     signed: bool
     """False for a section that is meant for negative numbers, and so writes its own sign."""
 
@@ -59,7 +59,7 @@ def parse(code: str) -> NumberFormat:
     return NumberFormat(code)
 
 
-def _layout(section: Section) -> Layout:
+def _layout(section: Section) -> NumberLayout:
     has_digits = section.has(Part.DIGIT)
     if section.has(Part.TEXT) or (has_digits and section.has(Part.GENERAL)):
         raise Fail(VALUE)

@@ -39,7 +39,7 @@ class Part(Enum):
     SUBSECOND = auto()
 
 
-class Token(NamedTuple):
+class FormatToken(NamedTuple):
     part: Part
     text: str
 
@@ -59,7 +59,7 @@ _TOKEN = re.compile(
 class Section:
     """What stands between two semicolons."""
 
-    tokens: list[Token] = field(default_factory=list)
+    tokens: list[FormatToken] = field(default_factory=list)
     condition: tuple[str, float] | None = None
     language: str = ""
     numerals: int = 0
@@ -94,13 +94,13 @@ def _section(matches: list[re.Match[str]]) -> Section:
                 break
             _read_bracket(section, text[1:-1])
         elif kind in Part.__members__:
-            section.tokens.append(Token(Part[kind], text))
+            section.tokens.append(FormatToken(Part[kind], text))
         else:
             # There is no column to fill, so * adds nothing.
             shown = {"quoted": text[1:-1], "escaped": text[1:], "space": " "}.get(kind, "")
-            section.tokens.append(Token(Part.LITERAL, shown))
+            section.tokens.append(FormatToken(Part.LITERAL, shown))
     if matches and not section.tokens:
-        section.tokens.append(Token(Part.GENERAL, ""))
+        section.tokens.append(FormatToken(Part.GENERAL, ""))
     return section
 
 
@@ -110,7 +110,7 @@ def _read_bracket(section: Section, text: str) -> None:
         currency, _, locale = text[1:].partition("-")
         section.language = language_of(locale)
         if currency:
-            section.tokens.append(Token(Part.LITERAL, currency))
+            section.tokens.append(FormatToken(Part.LITERAL, currency))
     elif condition := re.fullmatch(_CONDITION, lower):
         section.condition = condition[1], float(condition[2])
     elif re.fullmatch("dbnum[1-4]", lower):
@@ -119,10 +119,10 @@ def _read_bracket(section: Section, text: str) -> None:
         raise Fail(VALUE)
 
 
-def first_of(tokens: list[Token], part: Part) -> int:
+def first_of(tokens: list[FormatToken], part: Part) -> int:
     """The index of the first such token, or the length if there is none."""
     return next((at for at, token in enumerate(tokens) if token.part is part), len(tokens))
 
 
-def text_of(tokens: list[Token]) -> str:
+def text_of(tokens: list[FormatToken]) -> str:
     return "".join(token.text for token in tokens)

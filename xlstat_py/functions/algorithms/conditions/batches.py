@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....model.grids import Area, MovingArea
-from ....values.cells import Cells, Ints, Mask, bits
+from ....values.cells import Cells, Ints, Mask, bits, is_number
 from ....values.distinct import factorize
 from ....values.environment import pool
 from ....values.significant import significant_cells
@@ -86,7 +86,7 @@ def _form(criterion: Criterion) -> int:
 def _parse_all(criteria: Cells) -> tuple[Ints, Cells]:
     """The form and the operand of each criterion."""
     forms, operands = np.full(len(criteria), _EQUAL), significant_cells(criteria).copy()
-    if len(others := (criteria != criteria).nonzero()[0]):
+    if len(others := (~is_number(criteria)).nonzero()[0]):
         examples, codes = factorize([bits(criteria)[others]])
         parsed = list(map(Criterion.parse, pool().unbox_all(criteria[others[examples]])))
         forms[others] = np.array(list(map(_form, parsed)))[codes]
@@ -113,7 +113,7 @@ class _Demands:
         if self.numbers is not None and not np.array_equal(bits(self.numbers), bits(numbers)):
             return False
         self.numbers = numbers
-        self.shared &= numbers == numbers
+        self.shared &= is_number(numbers)
         if sign in (">", "<="):
             limits = np.nextafter(limits, np.inf)
         if sign[0] == ">":

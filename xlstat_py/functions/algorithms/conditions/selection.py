@@ -123,7 +123,7 @@ def positions_meeting(conditions: Sequence[tuple[Tested, Criterion]]) -> Ints:
     return _where_all(conditions)
 
 
-class Selection(NamedTuple):
+class Matches(NamedTuple):
     positions: Ints
     width: int
     """Positions count through the used part of the ranges, which is this wide."""
@@ -134,9 +134,9 @@ class Selection(NamedTuple):
         return pick(area, self.positions, 0) if self.width == 1 else pick(area, *np.divmod(self.positions, self.width))
 
 
-def select(ranges: Sequence[Area], criteria: Sequence[Criterion], values: Area | None = None) -> Selection:
+def select(ranges: Sequence[Area], criteria: Sequence[Criterion], values: Area | None = None) -> Matches:
     """`values` is the range that the selection is then to be taken from."""
     shape = used_shape(ranges if values is None else [*ranges, values])
     positions = positions_meeting([(tested(area, shape), each) for area, each in zip(ranges, criteria, strict=True)])
     beyond = ranges[0].size - shape[0] * shape[1]
-    return Selection(positions, shape[1], beyond and beyond * all(each.accepts_blank for each in criteria))
+    return Matches(positions, shape[1], beyond and beyond * all(each.accepts_blank for each in criteria))

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ....model.grids import Grid
-from ....values.cells import Cells, Ints, Scalar, bits, is_blank, is_error
+from ....values.cells import Cells, Ints, Scalar, bits, is_blank, is_error, is_number
 from ....values.comparison import sort_key
 from ....values.environment import pool
 from .exact import Equal
@@ -24,12 +24,12 @@ class Nearest(Equal):
 
     @cached_property
     def _numbers(self) -> Cells:
-        return np.sort(self.cells[self.cells == self.cells])
+        return np.sort(self.cells[is_number(self.cells)])
 
     @cached_property
     def _others(self) -> list[Scalar]:
         """The distinct values that sort after all numbers, in order."""
-        others = np.unique(bits(self.cells)[(self.cells != self.cells) & ~is_error(self.cells)]).view(np.float64)
+        others = np.unique(bits(self.cells)[~is_number(self.cells) & ~is_error(self.cells)]).view(np.float64)
         return sorted(pool().unbox_all(others) + [None] * (len(self.cells) < self.length), key=sort_key)
 
     def find(self, value: Scalar) -> int:
@@ -50,7 +50,7 @@ class Nearest(Equal):
             return Finder.find_all(self, values)
         at = numbers.searchsorted(values) if self._side > 0 else numbers.searchsorted(values, "right") - 1
         inside = at.clip(0, len(numbers) - 1)
-        return self.find_others(values, super().find_all(numbers[inside]), (at != inside) | (values != values))
+        return self.find_others(values, super().find_all(numbers[inside]), (at != inside) | ~is_number(values))
 
 
 class Bisected(Finder):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ....model.grids import Grid
-from ....values.cells import LOGICAL, NUMBER, TEXT, Cells, Ints, Scalar, bits, is_text, kinds
+from ....values.cells import LOGICAL, NUMBER, TEXT, Cells, Ints, Scalar, bits, is_number, is_text, kinds
 from ....values.comparison import collation_key, sort_key
 from ....values.distinct import factorize
 from ....values.environment import pool
@@ -38,7 +38,7 @@ class Approximate(Finder):
     def _key_at(self, position: int, kind: type) -> Any:
         """What a cell is compared by, or None if it is of another kind."""
         value = self.cells.item(position)
-        if value != value:
+        if value != value:  # Not a number. `is_number` would cost each look-up a call.
             value = pool().unbox(value)
         if type(value) is not kind:
             return None
@@ -80,7 +80,7 @@ class Approximate(Finder):
 
     def find_all(self, values: Cells) -> Ints:
         positions = np.full(len(values), MISSING)
-        numbers, texts = values == values, is_text(values)
+        numbers, texts = is_number(values), is_text(values)
         if np.count_nonzero(numbers):
             positions[numbers] = self._find_numbers(values[numbers])
         if np.count_nonzero(texts):
@@ -128,7 +128,7 @@ class Descending(Finder):
     @cached_property
     def _numbers(self) -> tuple[Ints, Cells]:
         """The positions of the numbers, and the negative of the least so far, which ascends."""
-        places = (self.cells == self.cells).nonzero()[0]
+        places = is_number(self.cells).nonzero()[0]
         return places, -np.minimum.accumulate(self.cells[places])
 
     def _find_numbers(self, values: Any) -> Ints:
@@ -151,4 +151,4 @@ class Descending(Finder):
         return best
 
     def find_all(self, values: Cells) -> Ints:
-        return self.find_others(values, self._find_numbers(values), values != values)
+        return self.find_others(values, self._find_numbers(values), ~is_number(values))

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ....model.grids import Areas, Grid, MovingArea
-from ....values.cells import Cells, Ints, all_numbers, is_error
+from ....values.cells import Cells, Ints, all_numbers, is_error, is_number
 from ....values.errors import NUM, ExcelError, Fail
 from ...declaring.frame import Frame, Operand, varies
+from ...declaring.gathering import sample_of
 from ...declaring.operands import dereference
 from ...declaring.parameters import Numbers, to_grid
 from ...declaring.range_lanes import all_clean
-from ..gathering import sample_of
 
 _MOST_SORTED_TOGETHER = 1024
 
@@ -57,13 +57,13 @@ class SortedLanes(NamedTuple):
 def ascending_in_lanes(frame: Frame, area: Operand, wanted: Operand) -> SortedLanes | None:
     """For a shortcut: `ascending` for small moving ranges without errors, each asked about one number."""
     shape = area.common_shape() if type(area) is MovingArea else None
-    is_number = type(wanted) is float or (type(wanted) is np.ndarray and wanted.ndim == 1)
-    if shape is None or shape[0] * shape[1] > _MOST_SORTED_TOGETHER or not is_number:
+    is_single = type(wanted) is float or (type(wanted) is np.ndarray and wanted.ndim == 1)
+    if shape is None or shape[0] * shape[1] > _MOST_SORTED_TOGETHER or not is_single:
         return None
     rows = np.reshape(dereference(frame, area), (-1, shape[0] * shape[1]))
-    if len(rows) != frame.size or not all_clean(frame, ~is_error(rows).any(axis=1) & (wanted == wanted)):
+    if len(rows) != frame.size or not all_clean(frame, ~is_error(rows).any(axis=1) & is_number(wanted)):
         return None
-    return SortedLanes(np.sort(rows, axis=1), np.count_nonzero(rows == rows, axis=1))
+    return SortedLanes(np.sort(rows, axis=1), np.count_nonzero(is_number(rows), axis=1))
 
 
 def _sort(array: Grid | Areas) -> Cells | ExcelError:

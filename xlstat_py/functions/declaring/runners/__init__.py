@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from ..declaration import Declaration
 from ..frame import Frame, Operand
-from ..parameters import Style
+from ..parameters import CallStyle
 from .general import run_general
 from .kernel import run_kernel
 from .reductions import run_paired, run_sample, run_stack
 
-if TYPE_CHECKING:
-    from ..registry import Function
 
-
-def _run_special(function: Function, frame: Frame, args: list[Operand]) -> Operand:
+def _run_special(function: Declaration, frame: Frame, args: list[Operand]) -> Operand:
     return function.body(frame, *args) if function.signature.takes_frame else function.body(*args)
 
 
-RUNNERS: dict[Style, Callable[[Function, Frame, list[Operand]], Operand]] = {
-    Style.GENERAL: run_general,
-    Style.KERNEL: run_kernel,
-    Style.SAMPLE: run_sample,
-    Style.PAIRED: run_paired,
-    Style.STACK: run_stack,
-    Style.SPECIAL: _run_special,
+RUNNERS: dict[CallStyle, Callable[[Declaration, Frame, list[Operand]], Operand]] = {
+    CallStyle.GENERAL: run_general,
+    CallStyle.KERNEL: run_kernel,
+    CallStyle.SAMPLE: run_sample,
+    CallStyle.PAIRED: run_paired,
+    CallStyle.STACK: run_stack,
+    CallStyle.SPECIAL: _run_special,
 }

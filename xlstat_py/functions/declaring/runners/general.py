@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import compress, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +16,11 @@ from ....values.cells import MAX_TEXT_LENGTH, Cells, tidy_cells
 from ....values.coercion import to_integer, to_number, to_text, to_value
 from ....values.environment import pool
 from ....values.errors import NA, NUM, VALUE, Fail
+from ..declaration import Declaration
 from ..frame import OMITTED, Frame, Lambda, Operand, varies
 from ..operands import align, first_value, from_python
 from ..parameters import KINDS
 from .lanes import distinct_arguments, per_lane
-
-if TYPE_CHECKING:
-    from ..registry import Function
 
 _RESULTS_AT_ONCE = 4096
 _WORK_OF_A_REFERENCE = 12_000
@@ -30,7 +28,7 @@ _UNCHANGED_BY: dict[Any, set[type]] = {to_number: {float}, to_text: {str}, to_va
 
 
 @cache
-def converters(function: Function, count: int) -> list[Callable[[Operand], Any]]:
+def converters(function: Declaration, count: int) -> list[Callable[[Operand], Any]]:
     """For each argument, what turns one operand into what the function's body expects."""
     signature = function.signature
     return [
@@ -43,7 +41,7 @@ def converters(function: Function, count: int) -> list[Callable[[Operand], Any]]
 def _converter(
     convert: Callable[[Any], Any], takes_value: bool, nullable: bool, toolpak: bool, required: bool
 ) -> Callable[[Operand], Any]:
-    refused = {Lambda, bool} if toolpak and convert.__name__ in ("to_number", "to_integer", "to_text") else {Lambda}
+    refused = {Lambda, bool} if toolpak and convert in (to_number, to_integer, to_text) else {Lambda}
     refused = refused if takes_value and convert is not KINDS["AnyValue"].convert else set()
 
     def converter(operand: Operand) -> Any:
@@ -58,7 +56,7 @@ def _converter(
     return converter
 
 
-def check_options(function: Function, args: Sequence[Operand]) -> None:
+def check_options(function: Declaration, args: Sequence[Operand]) -> None:
     """Some functions look at their optional arguments first, so that an error there wins."""
     least = function.signature.least
     if function.options_first:
@@ -67,7 +65,7 @@ def check_options(function: Function, args: Sequence[Operand]) -> None:
 
 
 def call_once(
-    function: Function, convert: list[Callable[[Operand], Any]], frame: Frame, args: Sequence[Any]
+    function: Declaration, convert: list[Callable[[Operand], Any]], frame: Frame, args: Sequence[Any]
 ) -> Operand:
     try:
         if function.toolpak:
@@ -82,9 +80,9 @@ def call_once(
         return NUM
 
 
-def run_general(function: Function, frame: Frame, args: Sequence[Operand]) -> Operand:
+def run_general(function: Declaration, frame: Frame, args: Sequence[Operand]) -> Operand:
     convert = converters(function, len(args))
-    if function.reaches:
+    if function.indirect:
         frame.host.reached(frame.block)
     draws = function.volatile and (args or not function.signature.single_result)
     if frame.size and (draws or Lambda in map(type, args)):
@@ -113,7 +111,7 @@ def run_general(function: Function, frame: Frame, args: Sequence[Operand]) -> Op
     if not lifted:
         gather = function.reads and function.signature.single_result and not function.signature.needs_places
         return per_lane(frame, args, call, gather)
-    references = function.reaches or AreaArray in map(type, args)
+    references = function.indirect or AreaArray in map(type, args)
     if in_lanes and (references or grids_vary):
         return per_lane(frame, args, partial(run_general, function, frame))
     return _lift_references(function, frame, args, call) if references else _lift(frame, args, call)
@@ -150,7 +148,7 @@ def _each(work: Callable[..., Any], *columns: Iterable[Any]) -> list[Any]:
             results.append(Fail(NUM))
 
 
-def _by_columns(function: Function, frame: Frame, args: Sequence[Operand]) -> Operand:
+def _by_columns(function: Declaration, frame: Frame, args: Sequence[Operand]) -> Operand:
     """`_lift` for a function that gives one value. Converting whole columns leaves one Python call for each."""
     shape, flat = _flattened(frame, args)
     columns, codes = distinct_arguments(math.prod(shape), flat)
@@ -195,7 +193,9 @@ def _boxed_results(results: list[Any]) -> Cells:
     return pool().box_all(each.error if type(each) is Fail else first_value(from_python(each)) for each in results)
 
 
-def _lift_references(function: Function, frame: Frame, args: list[Operand], call: Callable[[Any], Operand]) -> Operand:
+def _lift_references(
+    function: Declaration, frame: Frame, args: list[Operand], call: Callable[[Any], Operand]
+) -> Operand:
     """`_lift` where the elements of an argument or of the result are references."""
     items = {at: arg.items for at, arg in enumerate(args) if type(arg) is AreaArray}
     for at, grid in items.items():
@@ -209,6 +209,6 @@ def _lift_references(function: Function, frame: Frame, args: list[Operand], call
         return float(len(results) - 1)
 
     numbers = _lift(frame, args, numbered_call).astype(np.intp)
-    if not function.reaches:
+    if not function.indirect:
         return pool().box_all(map(first_value, results))[numbers]
     return AreaArray(np.fromiter(results, object)[numbers])

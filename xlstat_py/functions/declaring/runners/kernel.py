@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from ....values.cells import ERROR_CELLS, Cells, all_numbers, all_ordinary, is_logical, tidy_cells
+from ....values.cells import ERROR_CELLS, Cells, all_numbers, all_ordinary, is_logical, is_number, tidy_cells
 from ....values.coercion import numbers_of, to_logical, to_number
 from ....values.errors import VALUE, Fail
+from ..declaration import Declaration
 from ..frame import Frame, Operand
 from ..operands import align, boxed, from_python
+from ..signature import Parameter
 from .general import check_options, converters
 
-if TYPE_CHECKING:
-    from ..registry import Function
-    from ..signature import Parameter
 
-
-def run_kernel(function: Function, frame: Frame, args: list[Operand]) -> Operand:
+def run_kernel(function: Declaration, frame: Frame, args: list[Operand]) -> Operand:
     if frame.size and function.signature.only_numbers and (result := _on_clean_lanes(function, args)) is not None:
         return result if type(result) is np.ndarray else np.full(frame.size, boxed(result))
     parameters, convert = function.signature.parameters(len(args)), converters(function, len(args))
@@ -41,18 +39,18 @@ def run_kernel(function: Function, frame: Frame, args: list[Operand]) -> Operand
             except Fail as failure:
                 arg = np.full(1, ERROR_CELLS[failure.error])
         converter = parameter.kind.convert
-        if converter in (to_number, to_logical) and np.count_nonzero(arg != arg):
+        if converter in (to_number, to_logical) and not all_numbers(arg):
             if function.toolpak and converter is to_number:
                 arg = np.where(is_logical(arg), ERROR_CELLS[VALUE], arg)
             arg = numbers_of(arg, converter)
-            if np.count_nonzero(errors := arg != arg):
+            if np.count_nonzero(errors := ~is_number(arg)):
                 faulty.append((not function.options_first or at < function.signature.least, errors, arg))
                 arg = np.where(errors, 1.0, arg)
         inputs.append(arg != 0 if converter is to_logical else arg)
     return _with_errors(from_python(function.body(*inputs)), inputs, faulty)
 
 
-def _on_clean_lanes(function: Function, args: list[Operand]) -> Operand:
+def _on_clean_lanes(function: Declaration, args: list[Operand]) -> Operand:
     """The result in the usual case that the arguments are all numbers and some differ between lanes, else None."""
     clean: list[Any] = []
     in_lanes = False

@@ -8,22 +8,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ....model.grids import Area, AreaArray, Areas, Grid, MovingArea
-from ....values.cells import ERROR_CELLS, Cells, all_numbers, is_error, telling_error
+from ....values.cells import ERROR_CELLS, Cells, all_numbers, is_error, is_number, telling_error
 from ....values.distinct import groups
 from ....values.errors import NA, Fail
-from ...algorithms.gathering import is_typed, padded_alike, pairs_of, reader_for, sample_of, typed_or_used
+from ..declaration import Declaration
 from ..frame import Frame, Lambda, Operand, varies
+from ..gathering import is_typed, padded_alike, pairs_of, reader_for, sample_of, typed_or_used
 from ..operands import boxed, dereference, from_python
 from ..parameters import to_grid
 from .lanes import per_lane
-
-if TYPE_CHECKING:
-    from ..registry import Function
 
 _WIDE = 4096
 """Past this many cells in a lane, slicing lane by lane beats gathering for all lanes."""
@@ -68,7 +66,7 @@ def _reduce_rows(body: Callable[..., Any], *sides: Cells) -> Cells:
     if all(map(all_numbers, sides)):
         results[:] = reduce(*sides)
         return results
-    usable = (sides[0] == sides[0]) & (sides[-1] == sides[-1])
+    usable = is_number(sides[0]) & is_number(sides[-1])
     counts = usable.sum(axis=1)
     for lanes in groups(counts):
         shape, keep = (len(lanes), counts[lanes[0]]), usable[lanes]
@@ -83,11 +81,11 @@ def _reduce_rows(body: Callable[..., Any], *sides: Cells) -> Cells:
     return results
 
 
-def _reduce_area(area: Grid, function: Function) -> Operand:
+def _reduce_area(area: Grid, function: Declaration) -> Operand:
     return from_python(function.body(sample_of([area], function.signature.fixed[0].kind)))
 
 
-def run_sample(function: Function, frame: Frame, args: Sequence[Operand]) -> Operand:
+def run_sample(function: Declaration, frame: Frame, args: Sequence[Operand]) -> Operand:
     kind = function.signature.fixed[0].kind
     if not (frame.size and any(map(varies, args))):
         if len(args) == 1 and type(args[0]) is Area and args[0].size > _WORTH_KEEPING:
@@ -109,7 +107,7 @@ def run_sample(function: Function, frame: Frame, args: Sequence[Operand]) -> Ope
     return _reduce_rows(function.body, cells)
 
 
-def _run_growing(function: Function, area: Operand) -> Cells | None:
+def _run_growing(function: Declaration, area: Operand) -> Cells | None:
     """One pass for ranges that share their start, such as SUM(A$1:A1) copied down."""
     if type(area) is not MovingArea or function.running is None:
         return None
@@ -121,7 +119,7 @@ def _run_growing(function: Function, area: Operand) -> Cells | None:
         return None
     cells = function.signature.fixed[0].kind.convert(Area(area.sheet, whole).cells()).ravel()
     lengths = (bottom - top) * (right - left)
-    usable = cells == cells
+    usable = is_number(cells)
     try:
         nothing = boxed(from_python(function.body(cells[:0])))
     except Fail as failure:
@@ -137,7 +135,7 @@ def _prepared(area: Grid, prepare: Callable[[Cells], Any]) -> tuple[object, Any]
     return ((area.shape, cells.shape), prepare(cells.ravel())) if cells.size and all_numbers(cells) else None
 
 
-def run_paired(function: Function, frame: Frame, args: Sequence[Operand]) -> Operand:
+def run_paired(function: Declaration, frame: Frame, args: Sequence[Operand]) -> Operand:
     if not (frame.size and any(map(varies, args))):
         if function.prepare and all(type(arg) is Area and arg.size > _WORTH_KEEPING for arg in args):
             one, other = (arg.memo(_prepared, function.prepare) for arg in args)
@@ -153,7 +151,7 @@ def run_paired(function: Function, frame: Frame, args: Sequence[Operand]) -> Ope
     return _reduce_rows(function.body, *np.broadcast_arrays(first, second))
 
 
-def run_stack(function: Function, frame: Frame, args: Sequence[Operand]) -> Operand:
+def run_stack(function: Declaration, frame: Frame, args: Sequence[Operand]) -> Operand:
     if not (frame.size and any(map(varies, args))):
         grids = [to_grid(arg) for arg in args]
         alike = len({grid.shape for grid in grids}) == 1

@@ -25,7 +25,7 @@ def days360(start_date: Numbers, end_date: Numbers, method: Logicals = False) ->
     return fail_where(outside_calendar(start_date) | outside_calendar(end_date), NUM, count)
 
 
-@function("YEARFRAC", toolpak=True)
+@function("YEARFRAC", toolpak=True, options_first=True)
 def yearfrac(start_date: Numbers, end_date: Numbers, basis: Numbers = 0) -> Numbers:
     """The years between two dates, by one of five ways to count days."""
     invalid = outside_calendar(start_date) | outside_calendar(end_date) | (basis < 0) | (basis >= EUROPEAN_30_360 + 1)

@@ -27,33 +27,33 @@ def _per_year(gain: float, years: float) -> float:
     return gain / years
 
 
-@function("DISC", toolpak=True)
+@function("DISC", toolpak=True, options_first=True)
 def disc(settlement: int, maturity: int, pr: float, redemption: float, basis: int = 0) -> float:
     """The discount rate of a security."""
     years = _years(settlement, maturity, basis, pr, redemption)
     return _per_year(1 - pr / redemption, years)
 
 
-@function("PRICEDISC", toolpak=True)
+@function("PRICEDISC", toolpak=True, options_first=True)
 def pricedisc(settlement: int, maturity: int, discount: float, redemption: float, basis: int = 0) -> float:
     """The price of a security sold at a discount."""
     return redemption * (1 - discount * _years(settlement, maturity, basis, discount, redemption))
 
 
-@function("INTRATE", toolpak=True)
+@function("INTRATE", toolpak=True, options_first=True)
 def intrate(settlement: int, maturity: int, investment: float, redemption: float, basis: int = 0) -> float:
     """The simple yearly interest that an investment earns by its redemption."""
     years = _years(settlement, maturity, basis, investment, redemption)
     return _per_year((redemption - investment) / investment, years)
 
 
-@function("YIELDDISC", toolpak=True)
+@function("YIELDDISC", toolpak=True, options_first=True)
 def yielddisc(settlement: int, maturity: int, pr: float, redemption: float, basis: int = 0) -> float:
     """The yield of a security sold at a discount."""
     return intrate(settlement, maturity, pr, redemption, basis)
 
 
-@function("RECEIVED", toolpak=True)
+@function("RECEIVED", toolpak=True, options_first=True)
 def received(settlement: int, maturity: int, investment: float, discount: float, basis: int = 0) -> float:
     """What an investment at a discount pays at maturity."""
     share = 1 - discount * _years(settlement, maturity, basis, investment, discount)
@@ -61,7 +61,7 @@ def received(settlement: int, maturity: int, investment: float, discount: float,
     return investment / share
 
 
-@function("ACCRINTM", toolpak=True)
+@function("ACCRINTM", toolpak=True, options_first=True)
 def accrintm(issue: int, settlement: int, rate: float, par: float | None, basis: int = 0) -> float:
     """The interest accrued on a security that pays it at maturity."""
     par = 1000.0 if par is None else par
@@ -76,7 +76,7 @@ def _years_gone_and_left(settlement: int, maturity: int, issue: int, basis: int)
     return gone / year, (days_between(issue, maturity, basis) - gone) / year
 
 
-@function("PRICEMAT", toolpak=True)
+@function("PRICEMAT", toolpak=True, options_first=True)
 def pricemat(settlement: int, maturity: int, issue: int, rate: float, yld: float, basis: int = 0) -> float:
     """The price of a security that pays interest at maturity."""
     gone, left = _years_gone_and_left(settlement, maturity, issue, basis)
@@ -84,7 +84,7 @@ def pricemat(settlement: int, maturity: int, issue: int, rate: float, yld: float
     return 100 * ((1 + (gone + left) * rate) / (1 + left * yld) - gone * rate)
 
 
-@function("YIELDMAT", toolpak=True)
+@function("YIELDMAT", toolpak=True, options_first=True)
 def yieldmat(settlement: int, maturity: int, issue: int, rate: float, pr: float, basis: int = 0) -> float:
     """The yield of a security that pays interest at maturity."""
     gone, left = _years_gone_and_left(settlement, maturity, issue, basis)

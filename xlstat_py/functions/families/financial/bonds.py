@@ -14,7 +14,7 @@ def _bond(settlement: int, maturity: int, rate: float, redemption: float, freque
     return Payments(rate, redemption, frequency, period.coupons_left, 1 - gone, gone)
 
 
-@function("PRICE", toolpak=True)
+@function("PRICE", toolpak=True, options_first=True)
 def price(
     settlement: int, maturity: int, rate: float, yld: float, redemption: float, frequency: int, basis: int = 0
 ) -> float:
@@ -23,7 +23,7 @@ def price(
     return _bond(settlement, maturity, rate, redemption, frequency, basis).price(yld)
 
 
-@function("YIELD", toolpak=True)
+@function("YIELD", toolpak=True, options_first=True)
 def yield_(
     settlement: int, maturity: int, rate: float, pr: float, redemption: float, frequency: int, basis: int = 0
 ) -> float:
@@ -34,7 +34,7 @@ def yield_(
     return _bond(settlement, maturity, rate, redemption, frequency, basis).yield_at(pr)
 
 
-@function("DURATION", toolpak=True)
+@function("DURATION", toolpak=True, options_first=True)
 def duration(settlement: int, maturity: int, coupon: float, yld: float, frequency: int, basis: int = 0) -> float:
     """The Macaulay duration: the mean time to a bond's payments, weighted by their present values."""
     require(yld >= 0)
@@ -43,7 +43,7 @@ def duration(settlement: int, maturity: int, coupon: float, yld: float, frequenc
     return float((bond.times * worth).sum() / worth.sum()) / frequency
 
 
-@function("MDURATION", toolpak=True)
+@function("MDURATION", toolpak=True, options_first=True)
 def mduration(settlement: int, maturity: int, coupon: float, yld: float, frequency: int, basis: int = 0) -> float:
     """The modified duration: how fast a bond's price falls, in proportion, as its yield rises."""
     return duration(settlement, maturity, coupon, yld, frequency, basis) / (1 + yld / frequency)

@@ -12,9 +12,9 @@ from ....values.calendar import outside_calendar
 from ....values.cells import Cells, blank_cells, is_blank
 from ....values.errors import DIV0, NA, NUM, VALUE, Fail
 from ...algorithms.finance.roots import FIRST_STEP, USUAL_GUESS, bisect, doubled_past, secant
-from ...algorithms.gathering import sample_of
 from ...algorithms.statistics.centring import add_in_order
 from ...declaring.array_arguments import strict_numbers
+from ...declaring.gathering import sample_of
 from ...declaring.registry import function
 
 _IRR_ROUNDS = 1000

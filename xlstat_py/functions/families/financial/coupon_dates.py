@@ -7,37 +7,37 @@ from ...algorithms.finance.coupons import CouponPeriod, Schedule, normal_days, p
 from ...declaring.registry import function
 
 
-@function("COUPPCD", toolpak=True)
+@function("COUPPCD", toolpak=True, options_first=True)
 def couppcd(settlement: int, maturity: int, frequency: int, basis: int = 0) -> int:
     """The last coupon date on or before the settlement."""
     return max(CouponPeriod(settlement, maturity, frequency, basis).start, 0)
 
 
-@function("COUPNCD", toolpak=True)
+@function("COUPNCD", toolpak=True, options_first=True)
 def coupncd(settlement: int, maturity: int, frequency: int, basis: int = 0) -> int:
     """The first coupon date after the settlement."""
     return CouponPeriod(settlement, maturity, frequency, basis).end
 
 
-@function("COUPNUM", toolpak=True)
+@function("COUPNUM", toolpak=True, options_first=True)
 def coupnum(settlement: int, maturity: int, frequency: int, basis: int = 0) -> int:
     """How many coupons are paid after the settlement."""
     return CouponPeriod(settlement, maturity, frequency, basis).coupons_left
 
 
-@function("COUPDAYS", toolpak=True)
+@function("COUPDAYS", toolpak=True, options_first=True)
 def coupdays(settlement: int, maturity: int, frequency: int, basis: int = 0) -> float:
     """The days in the coupon period of the settlement."""
     return CouponPeriod(settlement, maturity, frequency, basis).days
 
 
-@function("COUPDAYBS", toolpak=True)
+@function("COUPDAYBS", toolpak=True, options_first=True)
 def coupdaybs(settlement: int, maturity: int, frequency: int, basis: int = 0) -> int:
     """The days from the last coupon to the settlement."""
     return CouponPeriod(settlement, maturity, frequency, basis).days_gone
 
 
-@function("COUPDAYSNC", toolpak=True)
+@function("COUPDAYSNC", toolpak=True, options_first=True)
 def coupdaysnc(settlement: int, maturity: int, frequency: int, basis: int = 0) -> int:
     """The days from the settlement to the next coupon."""
     period = CouponPeriod(settlement, maturity, frequency, basis)
@@ -46,7 +46,7 @@ def coupdaysnc(settlement: int, maturity: int, frequency: int, basis: int = 0) -
     return days_between(settlement, period.end, basis)
 
 
-@function("ACCRINT", toolpak=True)
+@function("ACCRINT", toolpak=True, options_first=True)
 def accrint(
     issue: int,
     first_interest: int,

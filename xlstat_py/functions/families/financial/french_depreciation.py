@@ -22,7 +22,7 @@ def _first_years(purchased: int, first_period: int, basis: int) -> float:
     return (end - start) / (365 + (basis == ACTUAL_ACTUAL and is_leap_year(year_month_day(purchased)[0])))
 
 
-@function("AMORLINC", toolpak=True)
+@function("AMORLINC", toolpak=True, options_first=True)
 def amorlinc(
     cost: float, date_purchased: int, first_period: int, salvage: float, period: float, rate: float, basis: int = 0
 ) -> float:
@@ -35,7 +35,7 @@ def amorlinc(
     return max(min(yearly, cost - salvage - first - yearly * max(int(period) - 1, 0)), 0.0)
 
 
-@function("AMORDEGRC", toolpak=True)
+@function("AMORDEGRC", toolpak=True, options_first=True)
 def amordegrc(
     cost: float, date_purchased: int, first_period: int, salvage: float, period: float, rate: float, basis: int = 0
 ) -> float:

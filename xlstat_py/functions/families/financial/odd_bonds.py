@@ -59,7 +59,7 @@ def _whole_periods(settlement: int, first: int, months: int) -> int:
     return count
 
 
-@function("ODDFPRICE", toolpak=True)
+@function("ODDFPRICE", toolpak=True, options_first=True)
 def oddfprice(
     settlement: int,
     maturity: int,
@@ -77,7 +77,7 @@ def oddfprice(
     return bond.price(yld)
 
 
-@function("ODDFYIELD", toolpak=True)
+@function("ODDFYIELD", toolpak=True, options_first=True)
 def oddfyield(
     settlement: int,
     maturity: int,
@@ -111,7 +111,7 @@ def _odd_last_period(
     return whole, gone, left
 
 
-@function("ODDLPRICE", toolpak=True)
+@function("ODDLPRICE", toolpak=True, options_first=True)
 def oddlprice(
     settlement: int,
     maturity: int,
@@ -129,7 +129,7 @@ def oddlprice(
     return (redemption + whole * coupon) / (1 + left * yld / frequency) - gone * coupon
 
 
-@function("ODDLYIELD", toolpak=True)
+@function("ODDLYIELD", toolpak=True, options_first=True)
 def oddlyield(
     settlement: int,
     maturity: int,

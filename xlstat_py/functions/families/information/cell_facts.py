@@ -38,7 +38,7 @@ def isformula(frame: Frame, reference: Area) -> Operand:
     return _for_each_cell(reference, lambda row, col: _formula_at(frame, reference, row, col) is not None)
 
 
-@function("FORMULATEXT", first_cell=True)
+@function("FORMULATEXT", first_cell=True, listed_under="lookup")
 def formulatext(frame: Frame, reference: Area) -> Operand:
     """A cell's formula as the formula bar shows it."""
 

@@ -114,7 +114,7 @@ def n(frame: Frame, value: Operand) -> Operand:
     return unboxed(np.where(cell.is_number(cells) | cell.is_error(cells), cells, cell.is_true(cells)))
 
 
-@function("T")
+@function("T", listed_under="text")
 def t(frame: Frame, value: Operand) -> Operand:
     """Text as it is, and empty text for any other value."""
     cells = _first_of_reference(frame, value)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import not_ as operator_not
 
 import numpy as np
 
-from ....values.cells import ERROR_CELLS, Cells, bits, is_blank, is_error, is_true
+from ....values.cells import ERROR_CELLS, Cells, bits, is_blank, is_error, is_number, is_true
 from ....values.coercion import numbers_of, to_integer, to_logical
 from ....values.environment import pool
 from ....values.errors import NA, VALUE, ExcelError, Fail
@@ -59,17 +60,17 @@ def _false(frame: Frame) -> bool:
     return False
 
 
-@function("IF")
+@function("IF", by_element=True, gives_reference=True, picks="by condition")
 def if_(frame: Frame, logical_test: Value, value_if_true: Lazy, value_if_false: Lazy = _false) -> Operand:
     """One value if a condition holds and another if it does not."""
     if type(logical_test) is not np.ndarray:
         holds = logical_test if type(logical_test) is bool else to_logical(first_value(logical_test))
         return _result(value_if_true if holds else value_if_false, frame)
     truths = numbers_of(logical_test, to_logical)
-    return _select(frame, np.where(truths != truths, truths, truths == 0), [value_if_true, value_if_false])
+    return _select(frame, np.where(is_number(truths), truths == 0, truths), [value_if_true, value_if_false])
 
 
-@function("CHOOSE")
+@function("CHOOSE", gives_reference=True, listed_under="lookup")
 def choose(frame: Frame, index_num: Value, value1: Lazy, *values: Lazy) -> Operand:
     """The value at a position in the list."""
     values = (value1, *values)
@@ -78,10 +79,10 @@ def choose(frame: Frame, index_num: Value, value1: Lazy, *values: Lazy) -> Opera
         return _result(values[index - 1], frame) if 1 <= index <= len(values) else VALUE
     numbers = numbers_of(index_num)
     indexes = np.where((numbers >= 1) & (numbers < len(values) + 1), np.trunc(numbers) - 1, ERROR_CELLS[VALUE])
-    return _select(frame, np.where(numbers != numbers, numbers, indexes), values)
+    return _select(frame, np.where(is_number(numbers), indexes, numbers), values)
 
 
-@function("IFERROR")
+@function("IFERROR", by_element=True, picks="first")
 def iferror(frame: Frame, value: Value, value_if_error: Lazy) -> Operand:
     """A value, or another if it is an error."""
     if type(value) is not np.ndarray:
@@ -89,7 +90,7 @@ def iferror(frame: Frame, value: Value, value_if_error: Lazy) -> Operand:
     return choose_branch(frame, is_error(value).astype(np.float64), [value, value_if_error])
 
 
-@function("IFNA")
+@function("IFNA", picks="first")
 def ifna(frame: Frame, value: Value, value_if_na: Lazy) -> Operand:
     """A value, or another if it is #N/A."""
     if type(value) is not np.ndarray:
@@ -97,7 +98,7 @@ def ifna(frame: Frame, value: Value, value_if_na: Lazy) -> Operand:
     return choose_branch(frame, (bits(value) == bits(boxed(NA))).astype(np.float64), [value, value_if_na])
 
 
-@function("IFS")
+@function("IFS", gives_reference=True)
 def ifs(frame: Frame, logical_test: Value, value_if_true: Lazy, *more: Lazy) -> Operand:
     """The value of the first condition that holds."""
 
@@ -107,7 +108,7 @@ def ifs(frame: Frame, logical_test: Value, value_if_true: Lazy, *more: Lazy) -> 
     return if_(frame, logical_test, value_if_true, rest)
 
 
-@function("SWITCH")
+@function("SWITCH", gives_reference=True)
 def switch(frame: Frame, expression: Value, value1: Lazy, result1: Lazy, *more: Lazy) -> Operand:
     """The result that belongs to the first value equal to an expression, or a default."""
     cases = (value1, result1, *more)
@@ -128,13 +129,13 @@ def _nonempty(truths: Truths) -> Truths:
     return truths
 
 
-@function("AND", inline="all(({all},))")
+@function("AND", on_floats=all, equal_rows="count once")
 def and_(logicals: Truths) -> Logicals:
     """Whether all arguments are true."""
     return _nonempty(logicals).all(axis=-1)
 
 
-@function("OR", inline="any(({all},))")
+@function("OR", on_floats=any, equal_rows="count once")
 def or_(logicals: Truths) -> Logicals:
     """Whether any argument is true."""
     return _nonempty(logicals).any(axis=-1)
@@ -146,7 +147,7 @@ def xor(logicals: Truths) -> Logicals:
     return (_nonempty(logicals) != 0).sum(axis=-1) % 2 == 1
 
 
-@function("NOT", inline="not {0}")
+@function("NOT", on_floats=operator_not)
 def not_(logical: Logicals) -> Logicals:
     """The opposite of a logical."""
     return ~logical

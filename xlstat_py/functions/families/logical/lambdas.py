@@ -97,7 +97,7 @@ def _accumulate(frame: Frame, *args: Operand) -> Iterator[Operand]:
         yield total
 
 
-@function("REDUCE")
+@function("REDUCE", gives_reference=True)
 def reduce(frame: Frame, initial_value: Operand, array: Operand, function: Operand = OMITTED) -> Operand:
     """One value, made by applying a LAMBDA to the result so far and each element."""
     return deque(_accumulate(frame, initial_value, array, function), maxlen=1)[0]
@@ -146,7 +146,7 @@ def makearray(rows: float, cols: float, function: Lambda) -> Cells:
     return _array(results, shape) if together is None else together
 
 
-@function("ISOMITTED")
+@function("ISOMITTED", listed_under="information")
 def isomitted(argument: Operand) -> bool:
     """Whether a LAMBDA's argument was left out."""
     return argument is OMITTED

@@ -45,7 +45,7 @@ def _without_own_book(frame: Frame, text: str) -> str:
     return start + rest if start in ("", "'") and name.lower() == own.lower() else text
 
 
-@function("INDIRECT", reaches=True)
+@function("INDIRECT", indirect=True, gives_reference=True)
 def indirect(frame: Frame, ref_text: str, a1: bool = True) -> Operand:
     """The reference that a text spells, in A1 style or, with FALSE, in R1C1 style."""
     text = (_without_own_book(frame, ref_text) if "]" in ref_text else ref_text).strip(" ")

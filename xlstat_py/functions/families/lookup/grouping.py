@@ -11,7 +11,7 @@ from ....values.cells import Cells, Scalar, first_error, is_number, is_text
 from ....values.coercion import to_text
 from ....values.environment import pool
 from ....values.errors import VALUE, Fail
-from ...algorithms.summaries import EVERYTHING, Axis, Group, Summary
+from ...algorithms.summaries import EVERYTHING, Group, Headings, Summary
 from ...declaring.array_arguments import check_shape, positions_of, truths_of
 from ...declaring.frame import Lambda
 from ...declaring.registry import function
@@ -92,7 +92,7 @@ class _Measures:
             raise Fail(VALUE)
 
 
-def _sort(summary: Summary, axis: Axis, sort_order: Grid | None, measures: list[_Measure], hierarchy: bool) -> None:
+def _sort(summary: Summary, axis: Headings, sort_order: Grid | None, measures: list[_Measure], hierarchy: bool) -> None:
     keys = [] if sort_order is None else positions_of(sort_order, axis.depth + len(measures)).tolist()
     needed = measures[: max(0, max(map(abs, keys), default=0) - axis.depth)]
     places = [(leaf, EVERYTHING) if axis is summary.rows else (EVERYTHING, leaf) for leaf in axis.leaves]
@@ -123,7 +123,7 @@ def _summarise(
     hierarchy: bool = True,
 ) -> list[list[Scalar]]:
     *fields, values = source.cells
-    row_axis, column_axis = map(Axis, fields, total_depths)
+    row_axis, column_axis = map(Headings, fields, total_depths)
     summary, measures = Summary(row_axis, column_axis, values, relative_to), _Measures(function, values.shape[1])
     for axis, sort_order in zip((row_axis, column_axis), sort_orders, strict=True):
         _sort(summary, axis, sort_order, measures.table[0], hierarchy)

@@ -28,7 +28,7 @@ def _span(number: Any, size: Any) -> tuple[Any, Any]:
     return number - 1 + whole, 1 + (size - 1) * whole
 
 
-@function("INDEX", arrays=True)
+@function("INDEX", arrays=True, gives_reference=True)
 def index(
     array: Grid | Areas, row_num: float, column_num: float | None = _LEFT_OUT, area_num: int | None = 1
 ) -> Operand:
@@ -108,7 +108,7 @@ def _whole_size(size: Any) -> Any:
     return np.where(abs(size) < 1, np.sign(size), np.trunc(size))
 
 
-@function("OFFSET", reaches=True, reads=False)
+@function("OFFSET", indirect=True, reads=False, gives_reference=True)
 def offset(reference: Area, rows: int, cols: int, height: float | None = None, width: float | None = None) -> Grid:
     """A reference moved by some rows and columns, and given another size."""
     down, across = [

@@ -67,7 +67,7 @@ def _lines_for(lines: list[PivotLine], wanted: dict[int, int], measure: int) -> 
     return fitting if all(line.items == fitting[0].items for line in fitting) else []
 
 
-@function("GETPIVOTDATA", repeat=("str", "Scalar"))
+@function("GETPIVOTDATA", repeat=("str", "Scalar"), references=())
 def getpivotdata(frame: Frame, data_field: str, pivot_table: Area, *fields_and_items: Scalar) -> Scalar:
     """The figure that a pivot table shows for a data field and some items of other fields."""
     sheet = pivot_table.sheet

@@ -50,13 +50,13 @@ def _line_numbers(frame: Frame, reference: Operand, axis: int) -> Operand:
     return start[:, None, None] + steps
 
 
-@function("ROW", reads=False, first_cell=True)
+@function("ROW", reads=False, first_cell=True, references=(0,))
 def row(frame: Frame, reference: Operand = OMITTED) -> Operand:
     """The numbers of a reference's rows, or of the formula's own."""
     return _line_numbers(frame, reference, 0)
 
 
-@function("COLUMN", reads=False, first_cell=True)
+@function("COLUMN", reads=False, first_cell=True, references=(0,))
 def column(frame: Frame, reference: Operand = OMITTED) -> Operand:
     """The numbers of a reference's columns, or of the formula's own."""
     return _line_numbers(frame, reference, 1)
@@ -90,7 +90,7 @@ def _all_columns(frame: Frame, array: Operand) -> Any:
     return sizes_of(array)[1] + 0.0 if type(array) is MovingArea else None
 
 
-@function("AREAS", reads=False)
+@function("AREAS", reads=False, references=(0,))
 def areas(reference: Grid | Areas) -> int:
     """How many rectangles a reference consists of."""
     if isinstance(reference, Areas) and not reference.across_sheets:
@@ -100,7 +100,7 @@ def areas(reference: Grid | Areas) -> int:
     return 1
 
 
-@function("SINGLE", arrays=True)
+@function("SINGLE", arrays=True, gives_reference=True)
 def single(frame: Frame, value: Operand) -> Operand:
     """The @ operator: a range's cell in the formula's own row or column, or an array's first element."""
     if type(value) is np.ndarray and value.ndim > 1:
@@ -108,7 +108,7 @@ def single(frame: Frame, value: Operand) -> Operand:
     return intersect(frame, value.items.item(0) if type(value) is AreaArray else value)
 
 
-@function("ANCHORARRAY")
+@function("ANCHORARRAY", gives_reference=True, spills_from=True)
 def anchorarray(frame: Frame, reference: Area) -> Grid:
     """The # operator: the range that a cell's array formula fills."""
     sheet, (top, left, _, _) = reference.sheet, reference.rect
@@ -133,7 +133,7 @@ def _kept(filled: Any, size: int, mode: int) -> tuple[int, int]:
     return start, (places.item(-1) + 1 if mode & _TRAILING else size) - start
 
 
-@function("TRIMRANGE", arrays=True)
+@function("TRIMRANGE", arrays=True, gives_reference=True)
 def trimrange(range: Grid, trim_rows: float | None = None, trim_cols: float | None = None) -> Grid:
     """A range without the empty rows and columns at its start (1), its end (2) or both (3)."""
     modes = [_LEADING | _TRAILING if mode is None else mode for mode in (trim_rows, trim_cols)]
@@ -152,19 +152,19 @@ def _trim_with_arrays(frame: Frame, range: Operand, *modes: Operand) -> Cells | 
     return np.full(np.broadcast_shapes(*shapes), ERROR_CELLS[VALUE]) if shapes else None
 
 
-@function("_TRO_ALL")
+@function("_TRO_ALL", gives_reference=True)
 def trim_all(range: Grid) -> Grid:
     """The .:. operator, which trims a range at both ends."""
     return trimrange(range)
 
 
-@function("_TRO_LEADING")
+@function("_TRO_LEADING", gives_reference=True)
 def trim_leading(range: Grid) -> Grid:
     """The .: operator, which trims a range at its start."""
     return trimrange(range, _LEADING, _LEADING)
 
 
-@function("_TRO_TRAILING")
+@function("_TRO_TRAILING", gives_reference=True)
 def trim_trailing(range: Grid) -> Grid:
     """The :. operator, which trims a range at its end."""
     return trimrange(range, _TRAILING, _TRAILING)

@@ -1,4 +1,4 @@
-"""Make arrays, cut them, and change their shape."""
+"""Cut arrays, and change their shape."""
 
 from __future__ import annotations
 
@@ -8,22 +8,11 @@ from ....model.grids import Areas, Grid, grids_of
 from ....values.cells import Cells, is_blank, is_error
 from ....values.environment import pool
 from ....values.errors import CALC, NA, NUM, VALUE, Fail
-from ....values.integers import nudged
-from ...declaring.array_arguments import check_shape, new_shape, positions_of, vector_of
+from ...declaring.array_arguments import check_shape, positions_of, vector_of
 from ...declaring.parameters import AnyGrid, AnyValue
 from ...declaring.registry import function
 
 _SKIP_BLANKS, _SKIP_ERRORS = 1, 2
-
-
-@function("SEQUENCE")
-def sequence(
-    rows: float | None, columns: float | None = None, start: float | None = None, step: float | None = None
-) -> Cells:
-    """An array of evenly spaced numbers, filled row by row."""
-    height, width = new_shape(*[None if side is None else int(nudged(side)) for side in (rows, columns)])
-    steps = np.arange(height * width).reshape(height, width)
-    return (1.0 if start is None else start) + steps * (1.0 if step is None else step)
 
 
 def _cut(array: Grid, rows: range, columns: range) -> Grid:
@@ -41,13 +30,13 @@ def _left_over(length: int, count: int) -> range:
     return range(length)[:count] if count < 0 else range(length)[count:]
 
 
-@function("TAKE", arrays=True)
+@function("TAKE", arrays=True, gives_reference=True)
 def take(array: Grid, rows: int | None, columns: int | None = None) -> Grid:
     """So many rows and columns from the start of an array, or from its end if negative."""
     return _cut(array, *map(_taken, array.shape, (rows, columns)))
 
 
-@function("DROP", arrays=True)
+@function("DROP", arrays=True, gives_reference=True)
 def drop(array: Grid, rows: int, columns: int = 0) -> Grid:
     """An array without so many rows and columns at its start, or at its end if negative."""
     return _cut(array, *map(_left_over, array.shape, (rows, columns)))
@@ -123,3 +112,9 @@ def wraprows(vector: Grid, wrap_count: int, pad_with: AnyValue = NA) -> Cells:
 def wrapcols(vector: Grid, wrap_count: int, pad_with: AnyValue = NA) -> Cells:
     """A row or column laid out in columns of a length."""
     return wraprows(vector, wrap_count, pad_with).T
+
+
+@function("TRANSPOSE")
+def transpose(array: AnyGrid) -> Cells:
+    """The array with its rows as columns."""
+    return np.ascontiguousarray(array.cells().T)

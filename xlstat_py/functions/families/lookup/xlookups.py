@@ -66,7 +66,7 @@ def _gives_rows(keys: Grid | MovingArea, results: Grid | MovingArea) -> bool | N
     return None
 
 
-@function("XLOOKUP", arrays=True)
+@function("XLOOKUP", arrays=True, gives_reference=True)
 def xlookup(
     lookup_value: Scalar,
     lookup_array: Grid,

@@ -9,7 +9,8 @@ import numpy as np
 from ....model.grids import Areas, Grid
 from ....values.cells import fail_where
 from ....values.errors import DIV0, NUM, Fail
-from ...algorithms.gathering import sample_of
+from ...declaring.floats import leave
+from ...declaring.gathering import sample_of
 from ...declaring.parameters import Numbers
 from ...declaring.registry import function
 from .totals import sum_
@@ -18,19 +19,23 @@ _MOD_LIMIT = 1_125_900_000_000
 """Excel refuses a remainder once the quotient is this large."""
 
 
-@function("ABS", inline="abs({0})")
+@function("ABS", on_floats=abs)
 def abs_(number: Numbers) -> Numbers:
     """A number without its sign."""
     return abs(number)
 
 
-@function("SIGN", inline="float(({0} > 0) - ({0} < 0))")
+def _sign_of_float(number: float) -> float:
+    return float((number > 0) - (number < 0))
+
+
+@function("SIGN", on_floats=_sign_of_float)
 def sign(number: Numbers) -> Numbers:
     """1 for a positive number, -1 for a negative one, and 0 for 0."""
     return np.sign(number)
 
 
-@function("SQRT", inline="math.sqrt({0})")
+@function("SQRT", on_floats=math.sqrt)
 def sqrt(number: Numbers) -> Numbers:
     """The square root."""
     return np.sqrt(number)
@@ -42,7 +47,7 @@ def sqrtpi(number: Numbers) -> Numbers:
     return np.sqrt(number * math.pi)
 
 
-@function("PI", inline="math.pi")
+@function("PI", arithmetic=True)
 def pi() -> float:
     """The ratio of a circle's circumference to its diameter."""
     return math.pi
@@ -74,7 +79,11 @@ def log(number: Numbers, base: Numbers = None) -> Numbers:
     return fail_where((number <= 0) | (base <= 0), NUM, fail_where(base == 1, DIV0, np.log(number) / np.log(base)))
 
 
-@function("MOD", inline=f"(abs({{0}} / {{1}}) < {_MOD_LIMIT} or leave()) and {{0}} % {{1}}")
+def _mod_of_floats(number: float, divisor: float) -> float:
+    return number % divisor if abs(number / divisor) < _MOD_LIMIT else leave()
+
+
+@function("MOD", on_floats=_mod_of_floats, lotus="lotus MOD")
 def mod(number: Numbers, divisor: Numbers) -> Numbers:
     """The remainder of a division, with the divisor's sign."""
     return fail_where(divisor == 0, DIV0, fail_where(abs(number / divisor) >= _MOD_LIMIT, NUM, number % divisor))

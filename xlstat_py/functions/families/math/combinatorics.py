@@ -78,7 +78,7 @@ def combina(number: float, number_chosen: float) -> float:
     return float(_ways(max(items + chosen - 1, 0), chosen))
 
 
-@function("PERMUT")
+@function("PERMUT", listed_under="statistical")
 def permut(number: float, number_chosen: float) -> float:
     """The number of ways to choose items in order."""
     items, chosen = _whole(number), _whole(number_chosen)
@@ -87,7 +87,7 @@ def permut(number: float, number_chosen: float) -> float:
     return _product(range(items, items - chosen, -1))
 
 
-@function("PERMUTATIONA")
+@function("PERMUTATIONA", listed_under="statistical")
 def permutationa(number: float, number_chosen: float) -> float:
     """The number of ways to choose items in order, with repetition."""
     return math.pow(_whole(number), _whole(number_chosen))

@@ -1,4 +1,4 @@
-"""Matrix algebra."""
+"""Matrix algebra, and arrays that are made from nothing."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ import math
 import numpy as np
 
 from ....model.grids import Grid, check_array_size
-from ....values.cells import Cells, Ints, first_error
+from ....values.cells import Cells, Ints, first_error, is_number
 from ....values.environment import current
 from ....values.errors import NUM, VALUE, Fail
-from ...declaring.parameters import AnyGrid
+from ....values.integers import nudged
+from ...declaring.array_arguments import new_shape
 from ...declaring.registry import function
 
 # Small matrices are worked in Excel's order of operations, which decides whether a result cancels to exactly 0.
@@ -22,7 +23,7 @@ _FEW_ROWS = 100
 def _matrix(grid: Grid) -> Cells:
     """The numbers. The first cell that is not one gives its own error, or #VALUE!."""
     cells = grid.used()
-    others = cells[cells != cells]
+    others = cells[~is_number(cells)]
     if len(others) or cells.shape != grid.shape:
         raise Fail(first_error(others[:1]) or VALUE)
     return cells
@@ -111,7 +112,11 @@ def munit(dimension: int) -> Cells:
     return np.eye(dimension)
 
 
-@function("TRANSPOSE")
-def transpose(array: AnyGrid) -> Cells:
-    """The array with its rows as columns."""
-    return np.ascontiguousarray(array.cells().T)
+@function("SEQUENCE")
+def sequence(
+    rows: float | None, columns: float | None = None, start: float | None = None, step: float | None = None
+) -> Cells:
+    """An array of evenly spaced numbers, filled row by row."""
+    height, width = new_shape(*[None if side is None else int(nudged(side)) for side in (rows, columns)])
+    steps = np.arange(height * width).reshape(height, width)
+    return (1.0 if start is None else start) + steps * (1.0 if step is None else step)

@@ -11,31 +11,31 @@ from ...declaring.parameters import Numbers
 from ...declaring.registry import function
 
 
-@function("ROUND", inline="rounding.round_half_away({all})")
+@function("ROUND", on_floats=round_half_away)
 def round_(number: Numbers, num_digits: Numbers) -> Numbers:
     """A number rounded to a count of decimal places. Halves go away from zero."""
     return round_half_away(number, num_digits)
 
 
-@function("ROUNDUP", inline="rounding.round_away_from_zero({all})")
+@function("ROUNDUP", on_floats=round_away_from_zero)
 def roundup(number: Numbers, num_digits: Numbers) -> Numbers:
     """A number rounded away from zero."""
     return round_away_from_zero(number, num_digits)
 
 
-@function("ROUNDDOWN", inline="rounding.round_toward_zero({all})")
+@function("ROUNDDOWN", on_floats=round_toward_zero)
 def rounddown(number: Numbers, num_digits: Numbers) -> Numbers:
     """A number rounded toward zero."""
     return round_toward_zero(number, num_digits)
 
 
-@function("TRUNC", inline="rounding.round_toward_zero({all})")
+@function("TRUNC", on_floats=round_toward_zero)
 def trunc(number: Numbers, num_digits: Numbers = 0) -> Numbers:
     """A number without its fraction, or without the digits after a decimal place."""
     return round_toward_zero(number, num_digits)
 
 
-@function("INT", inline="rounding.round_to_floor({all})")
+@function("INT", on_floats=round_to_floor)
 def int_(number: Numbers) -> Numbers:
     """The largest integer that is not above a number."""
     return round_to_floor(number)

@@ -19,7 +19,7 @@ from ....values.errors import VALUE, Fail
 from ...declaring.delegation import call
 from ...declaring.frame import BATCH_BUDGET, Frame, Operand
 from ...declaring.operands import dereference, from_python
-from ...declaring.registry import function, shortcut
+from ...declaring.registry import find, function, shortcut
 
 _STATISTICS = [
     "AVERAGE",
@@ -40,7 +40,7 @@ _WITH_K = ["LARGE", "SMALL", "PERCENTILE.INC", "QUARTILE.INC", "PERCENTILE.EXC",
 _IN_SUBTOTAL = 11
 
 
-class _Skipped(NamedTuple):
+class _Exclusions(NamedTuple):
     """What is passed over."""
 
     hidden: bool
@@ -52,7 +52,8 @@ class _Skipped(NamedTuple):
 @lru_cache(maxsize=1 << 12)
 def _is_subtotal(shape: Shape) -> bool:
     nodes = () if shape.tree is None else tree.walk(shape.tree)
-    return any(isinstance(node, tree.Call) and node.name.upper() in ("SUBTOTAL", "AGGREGATE") for node in nodes)
+    called = (find(node.name.upper()) for node in nodes if isinstance(node, tree.Call))
+    return any(each is not None and each.is_subtotal for each in called)
 
 
 def _invisible_rows(sheet: Sheet, only_filtered: bool) -> Ints:
@@ -63,7 +64,7 @@ def _invisible_rows(sheet: Sheet, only_filtered: bool) -> Ints:
     return rows[inside]
 
 
-def _passed_over(book: Book, sheet: Sheet, rect: Rect, skipped: _Skipped) -> Mask:
+def _passed_over(book: Book, sheet: Sheet, rect: Rect, skipped: _Exclusions) -> Mask:
     mask = np.zeros(rect.shape, np.bool_)
     if sheet.hidden_rows and (skipped.hidden or skipped.filtered):
         key = _invisible_rows, skipped.hidden
@@ -77,7 +78,7 @@ def _passed_over(book: Book, sheet: Sheet, rect: Rect, skipped: _Skipped) -> Mas
     return mask
 
 
-def _remaining(book: Book, references: Sequence[Grid | Areas], skipped: _Skipped) -> Cells:
+def _remaining(book: Book, references: Sequence[Grid | Areas], skipped: _Exclusions) -> Cells:
     """The cells that count, as one row. Those that do not are not even read."""
     pieces = []
     for reference in references:
@@ -95,13 +96,13 @@ def _remaining(book: Book, references: Sequence[Grid | Areas], skipped: _Skipped
     return (cells[~is_error(cells)] if skipped.errors else cells)[None]
 
 
-def _subtotal_kind(function_num: int) -> tuple[str, _Skipped]:
+def _subtotal_kind(function_num: int) -> tuple[str, _Exclusions]:
     if function_num // 100 not in (0, 1) or not 1 <= function_num % 100 <= _IN_SUBTOTAL:
         raise Fail(VALUE)
-    return _STATISTICS[function_num % 100 - 1], _Skipped(hidden=function_num > 100, nested=True)
+    return _STATISTICS[function_num % 100 - 1], _Exclusions(hidden=function_num > 100, nested=True)
 
 
-@function("SUBTOTAL")
+@function("SUBTOTAL", references=range(1, 255), is_subtotal=True)
 def subtotal(frame: Frame, function_num: int, ref1: Grid | Areas, *refs: Grid | Areas) -> Scalar:
     """A statistic without filtered rows and other subtotals, and from 101 on without any hidden row."""
     name, skipped = _subtotal_kind(function_num)
@@ -129,14 +130,14 @@ def _subtotal_all(frame: Frame, function_num: Operand, *references: Operand) -> 
     return call(frame, name, area)
 
 
-@function("AGGREGATE", arrays=True)
+@function("AGGREGATE", arrays=True, references=range(4, 255), is_subtotal=True)
 def aggregate(frame: Frame, function_num: int, options: int, ref1: Grid | Areas, *refs: Grid | Areas) -> Operand:
     """One of 19 statistics, passing over hidden rows, errors and other subtotals as the options say."""
     names = _STATISTICS + _WITH_K
     if not (1 <= function_num <= len(names) and 0 <= options <= 7):
         raise Fail(VALUE)
     name, book = names[function_num - 1], frame.host.book
-    skipped = _Skipped(hidden=bool(options & 1), nested=options < 4, errors=bool(options & 2), filtered=False)
+    skipped = _Exclusions(hidden=bool(options & 1), nested=options < 4, errors=bool(options & 2), filtered=False)
     if name not in _WITH_K:
         if not all(isinstance(reference, Area | Areas) for reference in (ref1, *refs)):
             raise Fail(VALUE)

@@ -1,17 +1,18 @@
-"""Sums, counts and extremes."""
+"""Sums and products."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from ....values.cells import ERROR_CELLS, Cells, all_numbers, is_error, is_text
+from ....values.cells import ERROR_CELLS, Cells, all_numbers, is_error, is_number, is_text
 from ....values.errors import VALUE
 from ...algorithms.statistics.centring import add_in_order
-from ...declaring.parameters import Counted, Filled, Numbers, Sample, SampleA, Stack
+from ...declaring.parameters import Numbers, Sample, Stack
 from ...declaring.registry import function
-from ..operators import snap_to_zero
+from ..operators import add_unsnapped, snap_to_zero
 
 
 def _running_sums(numbers: Cells) -> Cells:
@@ -20,7 +21,14 @@ def _running_sums(numbers: Cells) -> Cells:
     return sums
 
 
-@function("SUM", running=_running_sums, inline="sum_in_order({all})")
+def sum_of_floats(numbers: Sequence[float]) -> float:
+    total = 0.0
+    for each in numbers[:-1]:
+        total += each
+    return add_unsnapped(total, numbers[-1])
+
+
+@function("SUM", running=_running_sums, on_floats=sum_of_floats, equal_rows="add up")
 def sum_(numbers: Sample) -> Numbers:
     """The sum of the numbers."""
     if not numbers.shape[-1]:
@@ -41,12 +49,12 @@ def product(numbers: Sample) -> Numbers:
     return numbers.cumprod(axis=-1)[..., -1] if numbers.shape[-1] else 0.0
 
 
-@function("SUMPRODUCT", arrays=True)
+@function("SUMPRODUCT", arrays=True, equal_rows="add up")
 def sumproduct(*arrays: Stack) -> Numbers:
     """The sum of the products of corresponding entries. Entries that are not numbers count as 0."""
     rows = [array.reshape(*array.shape[:-2], array.shape[-2] * array.shape[-1]) for array in arrays]
     dirty = [row for row in rows if not all_numbers(row)]
-    products, *factors = [np.where(row == row, row, 0.0) for row in rows] if dirty else rows
+    products, *factors = [np.where(is_number(row), row, 0.0) for row in rows] if dirty else rows
     alike = len({array.shape[-2:] for array in arrays}) == 1
     totals = add_in_order(math.prod(factors, start=products)) if alike else ERROR_CELLS[VALUE]
     for row in reversed(dirty if alike else rows[:1]):
@@ -57,43 +65,3 @@ def sumproduct(*arrays: Stack) -> Numbers:
         first = np.take_along_axis(row, errors.argmax(axis=-1, keepdims=True), -1)[..., 0]
         totals = np.where(errors.any(axis=-1), first, totals)
     return totals
-
-
-def _running_counts(entries: Cells) -> Cells:
-    return np.arange(1.0, len(entries) + 1)
-
-
-@function("COUNT", running=_running_counts)
-def count(values: Counted) -> Numbers:
-    """How many of the values are numbers."""
-    return values.shape[-1]
-
-
-@function("COUNTA", running=_running_counts)
-def counta(values: Filled) -> Numbers:
-    """How many of the values are not blank."""
-    return values.shape[-1]
-
-
-@function("MAX", running=np.maximum.accumulate, inline="max(({all},))")
-def max_(numbers: Sample) -> Numbers:
-    """The largest number, or 0 if there is none."""
-    return numbers.max(axis=-1) if numbers.shape[-1] else 0.0
-
-
-@function("MIN", running=np.minimum.accumulate, inline="min(({all},))")
-def min_(numbers: Sample) -> Numbers:
-    """The smallest number, or 0 if there is none."""
-    return numbers.min(axis=-1) if numbers.shape[-1] else 0.0
-
-
-@function("MAXA", running=np.maximum.accumulate)
-def maxa(values: SampleA) -> Numbers:
-    """The largest value, counting text as 0 and logicals as 0 and 1."""
-    return max_(values)
-
-
-@function("MINA", running=np.minimum.accumulate)
-def mina(values: SampleA) -> Numbers:
-    """The smallest value, counting text as 0 and logicals as 0 and 1."""
-    return min_(values)

@@ -9,20 +9,20 @@ import numpy as np
 
 from ....model.grids import Area, MovingArea, reference
 from ....syntax.addresses import MAX_COLS, MAX_ROWS
-from ....values.cells import Cells, fail_where, is_error
+from ....values.cells import Cells, fail_where, is_error, is_number
 from ....values.errors import DIV0, Fail
 from ...algorithms.conditions.batches import select_all
 from ...algorithms.conditions.criterion import Criterion
 from ...algorithms.conditions.selection import select
 from ...algorithms.conditions.spans import Spans
-from ...algorithms.gathering import sample_of
 from ...algorithms.statistics.centring import add_in_order
 from ...declaring.frame import OMITTED, Frame, Operand
+from ...declaring.gathering import sample_of
 from ...declaring.operands import from_python
 from ...declaring.parameters import AnyValue
 from ...declaring.range_lanes import sizes_of
 from ...declaring.registry import function, shortcut
-from ..math.totals import max_, min_
+from .counts_and_extremes import max_, min_
 
 _PAIRS = ("Area", "AnyValue")
 
@@ -83,13 +83,13 @@ def countblank(range: Area) -> int:
     return _count([range, ""])
 
 
-@function("SUMIF")
+@function("SUMIF", listed_under="math")
 def sumif(frame: Frame, range: Area, criteria: AnyValue, sum_range: Area | None = None) -> float:
     """The sum of the cells that meet a criterion, or of their counterparts in another range."""
     return add_in_order(_single_condition(frame, range, criteria, sum_range))
 
 
-@function("SUMIFS", repeat=_PAIRS)
+@function("SUMIFS", repeat=_PAIRS, listed_under="math")
 def sumifs(sum_range: Area, criteria_range1: Area, criteria1: AnyValue, *more: Any) -> float:
     """The sum of the numbers at the places where every range meets its criterion."""
     return add_in_order(_numbers(sum_range, [criteria_range1, criteria1, *more]))
@@ -131,16 +131,16 @@ def _count_all_blanks(frame: Frame, tested: Operand) -> Cells | None:
 
 
 def _sums(spans: Spans, values: Cells) -> Cells:
-    return spans.total(np.where(values == values, values, 0.0))
+    return spans.total(np.where(is_number(values), values, 0.0))
 
 
 def _averages(spans: Spans, values: Cells) -> Cells:
-    counts = spans.tally(values == values)
+    counts = spans.tally(is_number(values))
     return fail_where(counts == 0, DIV0, _sums(spans, values) / counts)
 
 
 def _maxima(spans: Spans, values: Cells) -> Cells:
-    return np.nan_to_num(spans.extreme(np.maximum, np.where(values == values, values, -np.inf), 0.0), neginf=0.0)
+    return np.nan_to_num(spans.extreme(np.maximum, np.where(is_number(values), values, -np.inf), 0.0), neginf=0.0)
 
 
 def _minima(spans: Spans, values: Cells) -> Cells:

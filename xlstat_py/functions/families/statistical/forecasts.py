@@ -10,10 +10,10 @@ import numpy as np
 from ....model.grids import Grid
 from ....values.environment import current
 from ....values.errors import NUM, Fail
-from ...algorithms.gathering import pairs_of
 from ...algorithms.statistics import smoothing
 from ...algorithms.statistics.timelines import regular_series
 from ...declaring.deferred import special
+from ...declaring.gathering import pairs_of
 from ...declaring.parameters import Numbers
 from ...declaring.registry import function
 

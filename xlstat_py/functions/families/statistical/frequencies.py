@@ -7,9 +7,9 @@ import numpy as np
 from ....model.grids import Areas, Grid
 from ....values.cells import Cells
 from ....values.errors import NA, NUM, VALUE, Fail
-from ...algorithms.gathering import pairs_of, sample_of
 from ...algorithms.statistics.centring import add_in_order
 from ...algorithms.statistics.samples import ascending
+from ...declaring.gathering import pairs_of, sample_of
 from ...declaring.parameters import Numbers
 from ...declaring.registry import function
 

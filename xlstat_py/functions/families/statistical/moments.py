@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ....values.cells import fail_where
 from ....values.errors import DIV0, NA, NUM, Fail
 from ...algorithms.statistics.centring import deviations, mean, size_of, squared_deviations, total
+from ...declaring.floats import leave
 from ...declaring.parameters import Numbers, Sample, SampleA
 from ...declaring.registry import function
+from ..math.totals import sum_of_floats
 from ..operators import snap_to_zero
 
 
-@function("AVERAGE", inline="short_mean({all})")
+def _mean_of_floats(numbers: Sequence[float]) -> float:
+    """Longer samples are added in pairs, which is left to the body."""
+    return sum_of_floats(numbers) / len(numbers) if len(numbers) <= 32 else leave()
+
+
+@function("AVERAGE", on_floats=_mean_of_floats)
 def average(numbers: Sample) -> Numbers:
     """The arithmetic mean of the numbers."""
     size, whole = size_of(numbers), total(numbers)

@@ -1,4 +1,4 @@
-"""The normal and lognormal distributions, and the error function."""
+"""The normal and lognormal distributions."""
 
 from __future__ import annotations
 
@@ -84,23 +84,3 @@ def lognorm_inv(probability: Numbers, mean: Numbers, standard_dev: Numbers) -> N
     """The lognormal value that has this probability below it."""
     value = np.exp(mean + standard_dev * norm_s_inv(probability))
     return fail_where((probability <= 0) | (standard_dev <= 0), NUM, value)
-
-
-@function("ERF", toolpak=True)
-def erf(lower_limit: Numbers, upper_limit: Numbers | None = None) -> Numbers:
-    """The error function, integrated from 0 to one limit or between two."""
-    if upper_limit is None:
-        return special.erf(lower_limit)
-    return special.erf(upper_limit) - special.erf(lower_limit)
-
-
-@function("ERF.PRECISE", toolpak=True)
-def erf_precise(x: Numbers) -> Numbers:
-    """The error function."""
-    return special.erf(x)
-
-
-@function("ERFC", "ERFC.PRECISE", toolpak=True)
-def erfc(x: Numbers) -> Numbers:
-    """The complementary error function."""
-    return special.erfc(x)

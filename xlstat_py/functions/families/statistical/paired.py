@@ -7,9 +7,9 @@ import numpy as np
 from ....model.grids import Grid
 from ....values.cells import Cells, all_numbers, fail_where
 from ....values.errors import DIV0, NUM, VALUE, Fail
-from ...algorithms.gathering import pairs_of
 from ...algorithms.statistics.centring import Centred, add_in_order, centred, size_of, total
 from ...declaring.frame import Frame, Operand, varies
+from ...declaring.gathering import pairs_of
 from ...declaring.operands import from_python
 from ...declaring.parameters import Numbers, Paired, to_grid
 from ...declaring.registry import function, shortcut
@@ -116,19 +116,19 @@ def _sum_over_pairs(terms: Cells) -> Numbers:
     return add_in_order(terms)
 
 
-@function("SUMXMY2", arrays=True)
+@function("SUMXMY2", arrays=True, listed_under="math")
 def sumxmy2(array_x: Paired, array_y: Paired) -> Numbers:
     """The sum of the squares of the differences."""
     return _sum_over_pairs(np.square(array_x - array_y))
 
 
-@function("SUMX2MY2", arrays=True)
+@function("SUMX2MY2", arrays=True, listed_under="math")
 def sumx2my2(array_x: Paired, array_y: Paired) -> Numbers:
     """The sum of the differences of the squares."""
     return _sum_over_pairs(array_x * array_x - array_y * array_y)
 
 
-@function("SUMX2PY2", arrays=True)
+@function("SUMX2PY2", arrays=True, listed_under="math")
 def sumx2py2(array_x: Paired, array_y: Paired) -> Numbers:
     """The sum of the squares of both members of each pair."""
     return _sum_over_pairs(array_x * array_x + array_y * array_y)

@@ -25,13 +25,13 @@ def _rank_from_counts(ahead: Numbers, ties: Numbers, average: bool) -> Numbers:
     return fail_where(ties == 0, NA, ahead + ((ties + 1) / 2 if average else 1.0))
 
 
-@function("RANK.EQ", "RANK")
+@function("RANK.EQ", "RANK", references=(1,))
 def rank_eq(number: float, ref: Grid | Areas, order: bool = False) -> Numbers:
     """The rank of a number, from the largest unless order is set. Ties share the best rank."""
     return _rank(ascending(ref), number, order, average=False)
 
 
-@function("RANK.AVG")
+@function("RANK.AVG", references=(1,))
 def rank_avg(number: float, ref: Grid | Areas, order: bool = False) -> Numbers:
     """The rank of a number, from the largest unless order is set. Ties share their average rank."""
     return _rank(ascending(ref), number, order, average=True)

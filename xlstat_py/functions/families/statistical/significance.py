@@ -7,9 +7,9 @@ import numpy as np
 from ....model.grids import Areas, Grid
 from ....values.cells import Cells, fail_where, telling_error
 from ....values.errors import DIV0, NA, NUM, Fail
-from ...algorithms.gathering import pairs_of, sample_of
 from ...algorithms.statistics.centring import add_in_order, mean, size_of
 from ...declaring.deferred import special
+from ...declaring.gathering import pairs_of, sample_of
 from ...declaring.parameters import Numbers
 from ...declaring.registry import function
 from .moments import stdev_s, var_s

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from ...model.grids import Area, AreaArray, Areas, Array, Grid, MovingArea
-from ...values.cells import BLANK_CELL, Cells, all_numbers, first_error, is_error, telling_error
+from ...values.cells import BLANK_CELL, Cells, all_numbers, first_error, is_error, is_number, telling_error
 from ...values.errors import NA, VALUE, Fail
-from ..declaring.frame import Lambda, Operand
-from ..declaring.operands import boxed
-from ..declaring.parameters import KINDS, Kind, to_grid
+from .frame import Lambda, Operand
+from .operands import boxed
+from .parameters import KINDS, ParameterKind, to_grid
 
 
-def sample_of(operands: Sequence[Operand], kind: Kind = KINDS["Sample"]) -> Cells:
+def sample_of(operands: Sequence[Operand], kind: ParameterKind = KINDS["Sample"]) -> Cells:
     """The numbers that an aggregate such as SUM finds in its arguments. Raises the first error."""
     pieces = [piece.ravel() for operand in operands for piece in _pieces(operand, kind)]
     cells = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
@@ -22,10 +22,10 @@ def sample_of(operands: Sequence[Operand], kind: Kind = KINDS["Sample"]) -> Cell
         return cells
     if error := first_error(cells):
         raise Fail(error)
-    return cells[cells == cells]
+    return cells[is_number(cells)]
 
 
-def _pieces(operand: Operand, kind: Kind) -> Iterator[Cells]:
+def _pieces(operand: Operand, kind: ParameterKind) -> Iterator[Cells]:
     if isinstance(operand, Grid):
         yield reader_for(operand, kind)(operand.used())
     elif type(operand) is np.ndarray:
@@ -54,7 +54,7 @@ def pairs_of(first: Operand, second: Operand) -> tuple[Cells, Cells]:
         return x, y
     if error := telling_error(np.where(is_error(x), x, y)):
         raise Fail(error)
-    both = (x == x) & (y == y)
+    both = is_number(x) & is_number(y)
     return x[both], y[both]
 
 
@@ -81,7 +81,7 @@ def is_typed(arg: Operand) -> bool:
     return type(arg) is not MovingArea and not (type(arg) is np.ndarray and arg.ndim > 1)
 
 
-def reader_for(arg: Operand, kind: Kind) -> Callable[[Cells], Cells]:
+def reader_for(arg: Operand, kind: ParameterKind) -> Callable[[Cells], Cells]:
     """How a sample reads an argument's cells: as a range's, or as values that were typed."""
     as_typed = type(arg) not in (Area, MovingArea) if kind.blanks_of_arrays else is_typed(arg)
     return kind.convert_typed if as_typed else kind.convert

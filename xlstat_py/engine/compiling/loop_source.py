@@ -1,0 +1,98 @@
+"""The Python text of a generated loop, and how it becomes a function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from ...functions.declaring.floats import LEAVING, leave
+from ...values.cells import LARGEST, SMALLEST
+
+# Only a number equals itself. This is the hottest code there is, so it does not call `is_number`.
+_LOOP = """
+def run(columns, out, general, frame, TRUE, FALSE, {shared}):
+    for here, {varying} in columns:
+        {loads}
+        try:
+            if {not_numbers}out[here] == out[here]:
+                raise ArithmeticError
+            out[here] = {stored}
+        except LEAVING:
+            general(here)
+        yield
+"""
+
+
+class _Term:
+    """Stands in for a float, and writes down the arithmetic that is done with it. Each may be used once."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __add__(self, other: _Term | float) -> _Term:
+        return _Term(f"({self} + {other})")
+
+    def __sub__(self, other: _Term | float) -> _Term:
+        return _Term(f"({self} - {other})")
+
+    def __mul__(self, other: _Term | float) -> _Term:
+        return _Term(f"({self} * {other})")
+
+    def __truediv__(self, other: _Term | float) -> _Term:
+        return _Term(f"({self} / {other})")
+
+    def __neg__(self) -> _Term:
+        return _Term(f"(-{self})")
+
+    def __bool__(self) -> bool:
+        raise TypeError("a function that is declared as arithmetic cannot test its arguments")
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self)
+
+
+def spelled_out(arithmetic: Callable[..., Any], args: list[str]) -> str:
+    """What a Python function does to its arguments, as an expression, which saves the loop a call."""
+    return str(arithmetic(*map(_Term, args)))
+
+
+def tidied(expression: str, name: str, keep_infinity: bool = False) -> str:
+    """A step's result as Excel has it, with no subnormal or negative zero. A later step may see to infinity."""
+    first = f"({name} := {expression})"
+    positive, negative = f"{first} >= {SMALLEST}", f"{name} <= -{SMALLEST}"
+    if not keep_infinity:
+        positive, negative = f"{positive} and {name} <= {LARGEST}", f"{negative} and {name} >= -{LARGEST}"
+    return f"({name} if {positive} or {negative} else 0.0 if {name} < 1.0 and {name} > -1.0 else leave())"
+
+
+def loop_source(
+    shared: list[str], varying: list[str], loads: dict[str, str], hoisted: list[str], expression: str, logical: bool
+) -> str:
+    """Each step hands a cell to `general` if it has a result already, or an input that is not a number."""
+    return _LOOP.format(
+        shared=", ".join(shared),
+        varying=", ".join(varying),
+        loads="; ".join(f"{name} = {cell}" for name, cell in loads.items()),
+        not_numbers="".join(f"{name} != {name} or " for name in [*loads, *hoisted]),
+        stored=f"TRUE if {expression} else FALSE" if logical else tidied(expression, "result"),
+    )
+
+
+def _number(value: Any) -> float:
+    return value if type(value) is float else leave()
+
+
+def _logical(value: Any) -> bool:
+    return value if type(value) is bool else leave()
+
+
+@lru_cache(maxsize=4096)
+def compiled(source: str) -> Callable[..., Any]:
+    """The function `run` that the source defines. The source must hold nothing that a workbook said."""
+    names: dict[str, Any] = {"leave": leave, "LEAVING": LEAVING, "number": _number, "logical": _logical}
+    exec(source, names)
+    return names["run"]

@@ -1,0 +1,49 @@
+"""How many values there are, and the largest and the smallest."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ....values.cells import Cells
+from ...declaring.parameters import Counted, Filled, Numbers, Sample, SampleA
+from ...declaring.registry import function
+
+
+def _running_counts(entries: Cells) -> Cells:
+    return np.arange(1.0, len(entries) + 1)
+
+
+@function("COUNT", running=_running_counts, equal_rows="add up")
+def count(values: Counted) -> Numbers:
+    """How many of the values are numbers."""
+    return values.shape[-1]
+
+
+@function("COUNTA", running=_running_counts)
+def counta(values: Filled) -> Numbers:
+    """How many of the values are not blank."""
+    return values.shape[-1]
+
+
+@function("MAX", running=np.maximum.accumulate, on_floats=max, equal_rows="count once")
+def max_(numbers: Sample) -> Numbers:
+    """The largest number, or 0 if there is none."""
+    return numbers.max(axis=-1) if numbers.shape[-1] else 0.0
+
+
+@function("MIN", running=np.minimum.accumulate, on_floats=min, equal_rows="count once")
+def min_(numbers: Sample) -> Numbers:
+    """The smallest number, or 0 if there is none."""
+    return numbers.min(axis=-1) if numbers.shape[-1] else 0.0
+
+
+@function("MAXA", running=np.maximum.accumulate)
+def maxa(values: SampleA) -> Numbers:
+    """The largest value, counting text as 0 and logicals as 0 and 1."""
+    return max_(values)
+
+
+@function("MINA", running=np.minimum.accumulate)
+def mina(values: SampleA) -> Numbers:
+    """The smallest value, counting text as 0 and logicals as 0 and 1."""
+    return min_(values)
