@@ -62,6 +62,7 @@ def kinds(cells: Cells) -> Ints:
 
 
 def is_number(cells: Cells) -> Mask:
+    """Everything else is a NaN, which does not equal itself."""
     return cells == cells
 
 
@@ -99,7 +100,7 @@ def all_numbers(cells: Cells) -> bool:
         cells = cells.T
     if cells.flags.c_contiguous and cells.size:
         return not math.isnan(cells.item(cells.argmax()))
-    return not np.count_nonzero(cells != cells)
+    return bool(np.count_nonzero(is_number(cells)) == cells.size)
 
 
 def first_error(cells: Cells) -> ExcelError | None:

@@ -114,7 +114,7 @@ def run_general(function: Declaration, frame: Frame, args: Sequence[Operand]) ->
     references = function.indirect or AreaArray in map(type, args)
     if in_lanes and (references or grids_vary):
         return per_lane(frame, args, partial(run_general, function, frame))
-    return _lift_references(function, frame, args, call) if references else _lift(frame, args, call)
+    return _lift_references(function, frame, args, call) if references else _lift(frame, args, call, function.volatile)
 
 
 def _flattened(frame: Frame, args: Sequence[Operand]) -> tuple[tuple[int, ...], list[Operand]]:
@@ -127,10 +127,12 @@ def _flattened(frame: Frame, args: Sequence[Operand]) -> tuple[tuple[int, ...], 
     return shape, [np.broadcast_to(arg, shape).ravel() if type(arg) is np.ndarray else arg for arg in args]
 
 
-def _lift(frame: Frame, args: Sequence[Operand], call: Callable[[Any], Operand]) -> Operand:
-    """One result for each element of the arrays among the arguments."""
+def _lift(frame: Frame, args: Sequence[Operand], call: Callable[[Any], Operand], volatile: bool = False) -> Operand:
+    """One result for each element of the arrays among the arguments. Equal ones share a call, unless it is volatile."""
     shape, flat = _flattened(frame, args)
-    columns, codes = distinct_arguments(math.prod(shape), flat)
+    size = math.prod(shape)
+    columns, codes = distinct_arguments(size, [*flat, np.arange(float(size))] if volatile else flat)
+    columns = columns[: len(flat)]
     return pool().box_all(map(first_value, map(call, zip(*columns, strict=True))))[codes].reshape(shape)
 
 
