@@ -6,8 +6,8 @@ import pytest
 
 import xlstat_py as xl
 from tests.support import NA, book_with
-from xlstat_py.engine import evaluator
-from xlstat_py.engine.scheduling import ordered
+from xlstat_py.engine import batching
+from xlstat_py.engine.scheduling.strategies import stepping
 
 pytestmark = pytest.mark.filterwarnings("ignore::xlstat_py.UncalculatedWarning")
 COLUMNS, HEIGHT = "ABCDEFGH", 40
@@ -64,8 +64,8 @@ def test_blocks_and_loops_equal_cell_by_cell(seed, monkeypatch):
     book = random_book(random.Random(seed))
     assert book.calculate() == []
     fast = repr(book[EVERYTHING])
-    monkeypatch.setattr(evaluator, "SMALLEST_BATCH", 10**9)
-    monkeypatch.setattr(ordered, "_WORTH_A_LOOP", 10**9)
+    monkeypatch.setattr(batching, "SMALLEST_BATCH", 10**9)
+    monkeypatch.setattr(stepping, "WORTH_A_LOOP", 10**9)
     book.recalculate()
     assert repr(book[EVERYTHING]) == fast
 
@@ -116,6 +116,6 @@ def test_formulas_of_one_shape_that_are_not_copies(monkeypatch):
     book = xl.load(book.to_bytes())
     book.calculate()
     fast = repr(book["A1:H123"])
-    monkeypatch.setattr(ordered, "_WORTH_A_LOOP", 10**9)
+    monkeypatch.setattr(stepping, "WORTH_A_LOOP", 10**9)
     book.recalculate()
     assert repr(book["A1:H123"]) == fast

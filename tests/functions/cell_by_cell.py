@@ -3,8 +3,8 @@
 from collections import Counter
 from copy import copy
 
-from xlstat_py.engine import evaluator
-from xlstat_py.engine.scheduling import ordered
+from xlstat_py.engine import batching
+from xlstat_py.engine.scheduling.strategies import stepping
 from xlstat_py.functions.declaring import registry
 from xlstat_py.functions.declaring.parameters import KINDS
 
@@ -27,16 +27,16 @@ def assert_same_bits(ours, others, formula):
 
 
 def _go_cell_by_cell(monkeypatch):
-    monkeypatch.setattr(evaluator, "SMALLEST_BATCH", 10**9)
-    monkeypatch.setattr(ordered, "_WORTH_A_LOOP", 10**9)
+    monkeypatch.setattr(batching, "SMALLEST_BATCH", 10**9)
+    monkeypatch.setattr(stepping, "WORTH_A_LOOP", 10**9)
 
 
 def count_cells_served_by_loops(monkeypatch):
     """From now on, count by column (A is 0) the cells that a generated loop calculates and does not hand back."""
-    served, build = Counter(), ordered._loop
+    served, build = Counter(), stepping._loop
 
-    def build_counting(calculator, block, live):
-        if (loop := build(calculator, block, live)) is None:
+    def build_counting(scheduler, block, live):
+        if (loop := build(scheduler, block, live)) is None:
             return None
 
         def run(cells, out, general, *rest):
@@ -52,7 +52,7 @@ def count_cells_served_by_loops(monkeypatch):
         counting.run = run
         return counting
 
-    monkeypatch.setattr(ordered, "_loop", build_counting)
+    monkeypatch.setattr(stepping, "_loop", build_counting)
     return served
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..engine.calculator import Calculator
 from ..engine.scenarios.running import Output
+from ..engine.scheduling.scheduler import Scheduler
 from ..functions.declaring.frame import Frame
 from ..model.blocks import Block, Mode
 from ..model.book import Book
@@ -36,7 +36,7 @@ def _as_formula(book: Book, ref: str) -> str:
     return text if name is None or text.startswith("'") else f"{quote_sheet(book.existing_sheet(name).name)}!{rest}"
 
 
-def locate(calculator: Calculator, ref: str) -> Area:
+def locate(calculator: Scheduler, ref: str) -> Area:
     book, evaluator, text = calculator.book, calculator.evaluator, _as_formula(calculator.book, ref)
     shape, sheet = parse_stored(text), first_sheet(book)
     node = shape.tree
@@ -54,23 +54,23 @@ def locate(calculator: Calculator, ref: str) -> Area:
     return found
 
 
-def locate_cell(calculator: Calculator, ref: str) -> Area:
+def locate_cell(calculator: Scheduler, ref: str) -> Area:
     area = locate(calculator, ref)
     if area.size > 1:
         raise InputError("this has to be one cell")
     return area
 
 
-def output_of(calculator: Calculator, ref: str) -> tuple[Output, Area | Block]:
+def output_of(calculator: Scheduler, ref: str) -> tuple[Output, Area | Block]:
     """How to read a reference in each scenario as `book[ref]` would, and the cells or the formula that it is."""
     book, shape = calculator.book, parse_stored(_as_formula(calculator.book, ref))
     node, block = shape.tree, Block(0, first_sheet(book), Rect.cell(0, 0), shape, shape.params_at(0, 0), Mode.DYNAMIC)
 
-    def evaluated(trial: Calculator) -> Cells:
+    def evaluated(trial: Scheduler) -> Cells:
         trial.calculate_spills()
         return trial.answer(lambda: trial.evaluator.array(block))
 
-    def located(trial: Calculator) -> Cells:
+    def located(trial: Scheduler) -> Cells:
         trial.calculate_spills()
         area = locate(trial, ref)
         trial.calculate((area.sheet, area.rect))

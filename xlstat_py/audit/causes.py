@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..engine.batching import batches_of_cells
 from ..engine.calculator import Calculator
 from ..engine.scenarios.what_if import scratch
 from ..engine.scheduling.arrays import fitted
@@ -21,7 +22,7 @@ from ..syntax.spelling import displayed
 from ..values.cells import Cells, Ints, Mask, is_error, is_pending
 from ..values.distinct import groups
 from ..values.errors import Uncalculable
-from .precedents import input_areas, reached_areas
+from .precedents import indirect_areas, input_areas
 from .results import RootCause
 from .showing import folded
 
@@ -62,11 +63,11 @@ class Causes:
         self.steps_left = _SPARE_STEPS + 4 * min(len(self.cells), _SPARE_STEPS)
         self.complete = True
         """False if there were more causes than are worth listing."""
-        self.reached = [
+        self.indirect_reads = [
             (start, area)
             for start in self.cells
-            if start.block in calculator.evaluator.reaching
-            for area in self._reach_of(start)
+            if start.block in calculator.evaluator.indirect_readers
+            for area in self._indirect_hulls(start)
         ]
 
     def _by_block(self) -> Iterator[_Start]:
@@ -88,10 +89,10 @@ class Causes:
         assert block is not None
         return formula_cell(block, *start.sheet.store.position(address))
 
-    def _reach_of(self, start: _Start) -> list[Area]:
+    def _indirect_hulls(self, start: _Start) -> list[Area]:
         hulls: dict[Sheet, Rect] = {}
         for cell in {self._cell(start, address) for address in start.addresses.tolist()}:
-            for area in reached_areas(self.calculator, cell):
+            for area in indirect_areas(self.calculator, cell):
                 hulls[area.sheet] = area.rect.hull(hulls.get(area.sheet, area.rect))
         return [Area(*hull) for hull in hulls.items()]
 
@@ -115,9 +116,11 @@ class Causes:
                     return start._replace(note=f"it spills over {block.rect}, and the file has {rect}")
                 results.append((store.rect_addresses(rect).ravel(), fitted(result, rect).ravel()))
             else:
-                for rows, cols, batch in evaluator.batches(block, *store.positions(start.addresses), lambda _: False):
+                all_rows, all_cols = store.positions(start.addresses)
+                for lanes, batch in batches_of_cells(evaluator, block, all_rows, all_cols, lambda _: False):
+                    rows, cols = all_rows[lanes], all_cols[lanes]
                     places = zip(rows.tolist(), cols.tolist(), strict=True)
-                    values = np.array([evaluator.cell(block, *place) for place in places]) if batch is None else batch
+                    values = batch.results if batch else np.array([evaluator.cell(block, *place) for place in places])
                     results.append((store.addresses(rows, cols), np.broadcast_to(values, rows.shape)))
         if not results:
             return None
@@ -157,7 +160,7 @@ class Causes:
                     )
                     cells = cells.hull(end)
                 count += reach(block.sheet, block.sheet.store.rect_addresses(cells).ravel())
-            for start, area in self.reached:
+            for start, area in self.indirect_reads:
                 if area.sheet is sheet and area.rect.overlap(rect):
                     count += reach(start.sheet, start.addresses)
             if self.steps_left < 0:

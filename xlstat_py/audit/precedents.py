@@ -22,7 +22,7 @@ def _leads_elsewhere(calculator: Calculator, node: tree.Node) -> bool:
     return isinstance(node, tree.Name) or (isinstance(node, tree.Chain) and node.operators[0] == ":")
 
 
-def reached_areas(calculator: Calculator, cell: Cell) -> list[Area]:
+def indirect_areas(calculator: Calculator, cell: Cell) -> list[Area]:
     """The ranges that are known only once the formula runs."""
     block, row, col = cell
     evaluator, areas = calculator.evaluator, []
@@ -40,4 +40,4 @@ def reached_areas(calculator: Calculator, cell: Cell) -> list[Area]:
 
 def input_areas(calculator: Calculator, cell: Cell) -> list[Area]:
     named = [Area(sheet, rect) for _, sheet, rect in calculator.evaluator.inputs(cell[0], extent(cell))]
-    return list({(area.sheet, area.rect): area for area in named + reached_areas(calculator, cell)}.values())
+    return list({(area.sheet, area.rect): area for area in named + indirect_areas(calculator, cell)}.values())

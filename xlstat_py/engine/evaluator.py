@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -18,7 +18,6 @@ from ..syntax import tree
 from ..syntax.addresses import MAX_COLS, Rect
 from ..syntax.parser import parse_stored
 from ..values.cells import Cells, Ints, all_numbers, is_blank, is_function
-from ..values.distinct import groups
 from ..values.errors import CALC, NUM, REF, VALUE, Uncalculable
 from ..values.meter import Exhausted
 from .compiling.compiler import Compiler
@@ -27,11 +26,6 @@ from .compiling.programs import Programs
 from .compiling.reads import Read
 from .recursion import Recursion, TooDeep
 
-SMALLEST_BATCH = 4
-LARGEST_BATCH = 1 << 17
-_WORK_OF_A_RUN, _WORK_OF_A_NAME, _WORK_OF_A_CHARACTER = 14_000, 700, 150
-_MOST_NAMES_RUN = 2_000_000
-"""A name that expands to more is not run at all."""
 _WORK_TO_RESOLVE, _WORK_TO_COMPILE = 20_000, 100_000
 _WORK_OF_A_DRAW = 30
 
@@ -50,7 +44,7 @@ class Evaluator:
         """How many random numbers the running formula has drawn: in its one cell, or in each lane."""
         self.drawing: set[Block] = set()
         """Blocks that read cells and have drawn random numbers."""
-        self.reaching: set[Block] = set()
+        self.indirect_readers: set[Block] = set()
         """Blocks that have read cells which their formulas do not name."""
         self._resolver = lru_cache(maxsize=1 << 14)(self._compile_reference)
 
@@ -73,7 +67,7 @@ class Evaluator:
         self._resolver.cache_clear()
 
     def reached(self, block: Block) -> None:
-        self.reaching.add(block)
+        self.indirect_readers.add(block)
 
     def resolve(self, frame: Frame, text: str) -> Operand:
         self.meter.work(_WORK_TO_RESOLVE)
@@ -119,9 +113,9 @@ class Evaluator:
     def run(self, frame: Frame) -> Operand:
         outer, drawn, self._running, self._drawn = self._running, self._drawn, frame, 0
         try:
-            program, length = self.program(frame.block), len(frame.block.shape.text)
-            names = min(program.expansions, _MOST_NAMES_RUN)
-            self.meter.work(_WORK_OF_A_RUN + _WORK_OF_A_NAME * names + (_WORK_OF_A_CHARACTER + frame.size) * length)
+            block = frame.block
+            program = self.programs.formula(block.shape, block.sheet, block.mode)
+            self.meter.work(program.work + program.work_of_a_lane * frame.size)
             result = program.run(frame)
         except Exhausted as exhausted:
             if frame.block.number:
@@ -142,6 +136,8 @@ class Evaluator:
             raise Uncalculable(f"a fault in xlstat: {type(fault).__name__}: {fault}", VALUE) from fault
         finally:
             self._running, self._drawn = outer, drawn
+        if type(result) is float:
+            return result
         if result is None or result is OMITTED:
             return 0.0
         if type(result) is np.ndarray and not all_numbers(result):
@@ -157,6 +153,8 @@ class Evaluator:
 
     def cell(self, block: Block, row: int, col: int) -> float:
         result = self.run(Frame(self, block, row, col, block.params))
+        if type(result) is float:
+            return result
         return result.item(0) if type(result) is np.ndarray else block.sheet.pool.box(result)
 
     def frame(self, block: Block, rows: Ints, cols: Ints) -> Frame:
@@ -172,42 +170,6 @@ class Evaluator:
         """A result for each lane, or one result for all."""
         result = boxed(self.run(frame))
         return result[..., 0, 0] if result.ndim > 1 else result
-
-    def batches(
-        self, block: Block, rows: Ints, cols: Ints, supply: Callable[[Pending], bool]
-    ) -> Iterator[tuple[Ints, Ints, Cells | None]]:
-        """Evaluate cells in as few batches as possible. Those without results have to be taken one by one.
-
-        `supply` is asked to calculate pending inputs, and says whether it could.
-        """
-        starts = range(0, len(rows), LARGEST_BATCH)
-        work = [(rows[at : at + LARGEST_BATCH], cols[at : at + LARGEST_BATCH]) for at in reversed(starts)]
-        while work:
-            rows, cols = work.pop()
-            results = None
-            try:
-                if len(rows) >= SMALLEST_BATCH:
-                    results = self.batch(self.frame(block, rows, cols))
-            except Split as split:
-                parts = parts_of(split, len(rows), SMALLEST_BATCH)
-                if len(parts) > 1:
-                    work += [(rows[part], cols[part]) for part in reversed(parts)]
-                    continue
-            except Pending as pending:
-                if supply(pending):
-                    work.append((rows, cols))
-                    continue
-            except Uncalculable:
-                pass
-            yield rows, cols, results
-
-
-def parts_of(split: Split, size: int, smallest: int) -> list[Ints]:
-    labels = np.full(size, -1, np.int64)
-    _, codes, counts = np.unique(split.labels, return_inverse=True, return_counts=True)
-    # Lanes that are too few for a batch make one part, which the next split then finds it cannot divide.
-    labels[slice(None) if split.lanes is None else split.lanes] = np.where(counts[codes] < smallest, -2, codes)
-    return list(groups(labels))
 
 
 def _is_spill(node: tree.Node) -> bool:

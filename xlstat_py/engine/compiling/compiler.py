@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ...functions.declaring import registry
 from ...functions.declaring.frame import OMITTED, Frame, Lazy, Operand
 from ...functions.declaring.operands import dereference, intersect
 from ...functions.declaring.registry import Function
-from ...model.book import Scope
+from ...model.book import Book, DefinedName, Scope
 from ...model.grids import Areas
 from ...model.sheet import Sheet
 from ...syntax import tree
@@ -22,15 +22,24 @@ from .calls import application
 from .program import Program, constant, uncalculable
 from .reads import Read
 
-if TYPE_CHECKING:
-    from .programs import Programs
+
+class Definitions(Protocol):
+    """What the names in a formula stand for."""
+
+    book: Book
+
+    def name(self, defined: DefinedName, scope: Scope, sheet: Sheet) -> Program: ...
+
+    def function(self, name: str) -> Function | None: ...
+
+    def custom_function(self, name: str) -> Function | None: ...
 
 
 class Compiler:
     """`array_formula` is the whole formula's mode. A node's `array` is also set inside SUMPRODUCT and the like."""
 
     def __init__(
-        self, programs: Programs, scope: Scope, sheet: Sheet, array_formula: bool, bound: Params | None = None
+        self, programs: Definitions, scope: Scope, sheet: Sheet, array_formula: bool, bound: Params | None = None
     ) -> None:
         self.programs, self.scope, self.sheet = programs, scope, sheet
         self.array_formula, self.bound = array_formula, bound

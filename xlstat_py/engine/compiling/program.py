@@ -19,6 +19,8 @@ class Program:
         self.names: dict[Program, None] = {}
         self.expansions = 1
         """How many formulas one evaluation runs: its own, and those of the names that it uses, each time."""
+        self.work = self.work_of_a_lane = 0
+        """What the meter is charged for each run of a cell's formula."""
         self.reference: Read | None = None
         """For a defined name that is only a reference, that reference."""
         self.loops: dict[object, Any] = {}

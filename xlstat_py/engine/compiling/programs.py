@@ -18,6 +18,7 @@ from .program import Program, uncalculable
 
 _MOST_EXPANSIONS = 1_000_000
 """Names that each use another twice double the work at every step."""
+_WORK_OF_A_RUN, _WORK_OF_A_NAME, _WORK_OF_A_CHARACTER = 14_000, 700, 150
 
 
 class Programs:
@@ -36,6 +37,10 @@ class Programs:
             compiler = self.compiler(self, self.book, sheet, key[2])
             program = self._formulas[key] = compiler.program
             program.run = compiler.root(shape, True)
+            # A name that expands to more than the limit is not run at all.
+            names, length = min(program.expansions, 2 * _MOST_EXPANSIONS), len(shape.text)
+            program.work = _WORK_OF_A_RUN + _WORK_OF_A_NAME * names + _WORK_OF_A_CHARACTER * length
+            program.work_of_a_lane = length
             if self._has_pictures:
                 program.run = pictures.guarded(program.run, sheet, program.reads)
         return program

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,16 +15,13 @@ from ...functions.declaring.registry import Function
 from ...model.blocks import Mode
 from ...model.grids import Area
 from ...model.sheet import Pending, Sheet
-from ...values.cells import Cells, Ints, is_error, is_pending
+from ...values.cells import Cells, Ints, is_error, is_number, is_pending
+from ..batching import Lanes, in_batches
 from ..compiling.compiler import Compiler
 from ..compiling.reads import Read
-from ..evaluator import Abandon, Evaluator, parts_of
-from ..scheduling.demand import cells_of
-from ..scheduling.problems import Cell, extent
-
-if TYPE_CHECKING:
-    from ..calculator import Calculator
-
+from ..evaluator import Abandon, Evaluator
+from ..scheduling.problems import Cell, cells_of, extent
+from ..scheduling.scheduler import Scheduler
 
 Input: TypeAlias = tuple[Area, Cells]
 """One cell, and its value in each scenario."""
@@ -34,10 +31,10 @@ _LARGEST_RANGE = 1 << 18
 class ScenarioAxis(Evaluator):
     """Evaluates formulas over scenarios. Cells that vary are pending in the sheets, and have their lanes here."""
 
-    def __init__(self, calculator: Calculator, cells: int, lanes: int, renewals: dict[int, Ints]) -> None:
+    def __init__(self, scheduler: Scheduler, cells: int, lanes: int, renewals: dict[int, Ints]) -> None:
         """`renewals` are those of the random numbers before the inputs changed."""
-        super().__init__(calculator.book)
-        self.programs.custom, self.programs.compiler = calculator.evaluator.programs.custom, _AxisCompiler
+        super().__init__(scheduler.book)
+        self.programs.custom, self.programs.compiler = scheduler.evaluator.programs.custom, _AxisCompiler
         self._memory = self.table = np.empty((cells, lanes))
         self.varying: dict[tuple[Sheet, int], int] = {}
         """For each cell that has been calculated, by address, its row in `table`."""
@@ -72,7 +69,7 @@ class ScenarioAxis(Evaluator):
             return self.table[np.array(rows)[:, None], lanes]
         return self.table[rows] if lanes is None else self.table[rows, lanes[0] : lanes[-1] + 1]
 
-    def spread(self, frame: Frame, operand: Operand, kind: Kind | None = None) -> Operand:
+    def range_lanes(self, frame: Frame, operand: Operand, kind: Kind | None = None) -> Operand:
         """A range in which some cells vary becomes an array for each lane, less what a sample of this kind skips."""
         if type(operand) is not Area or not len(addresses := operand.sheet.pending_in(operand.rect)):
             return operand
@@ -83,7 +80,7 @@ class ScenarioAxis(Evaluator):
         fixed = store.window(store.values, rect)
         if kind and is_sample:
             counted = kind.convert(fixed)
-            fixed = fixed[(counted == counted) | is_error(counted) | is_pending(fixed)][:, None]
+            fixed = fixed[is_number(counted) | is_error(counted) | is_pending(fixed)][:, None]
         frame.afford(fixed.size)
         return self._with_lanes(fixed, self._lanes_of(operand.sheet, addresses, frame.lanes))
 
@@ -97,17 +94,20 @@ class ScenarioAxis(Evaluator):
 
     def _gather(self, frame: Frame, results: Cells) -> None:
         """Fill an array of (rows, columns, scenarios), in as few batches as will do."""
-        work = [frame]
-        while work:
-            part = work.pop()
+
+        def evaluate(lanes: Lanes) -> Cells:
+            if isinstance(lanes, slice):
+                return self._result(frame)
             try:
-                results[..., slice(None) if part.lanes is None else part.lanes] = self._result(part)
+                return self._result(frame.subset(lanes))
             except Split as split:
-                own = np.arange(self.size) if part.lanes is None else part.lanes
-                local = Split(None if split.lanes is None else own.searchsorted(split.lanes), split.labels)
-                if len(parts := parts_of(local, len(own), 1)) < 2:
-                    raise Abandon from None
-                work += [frame.subset(own[lanes]) for lanes in parts]
+                # A subset's lanes keep their numbers, which say whose scenario they are.
+                raise Split(None if split.lanes is None else lanes.searchsorted(split.lanes), split.labels) from None
+
+        for lanes, result in in_batches(self.size, evaluate, _leave_to_caller, 1, self.size):
+            if result is None:
+                raise Abandon
+            results[..., lanes] = result
 
     def _result(self, frame: Frame) -> Cells:
         block, result = frame.block, boxed(self.run(frame))
@@ -123,7 +123,7 @@ class ScenarioAxis(Evaluator):
             raise Abandon
         return np.moveaxis(result, 0, 2) if result.ndim == 3 else result[..., None]
 
-    def _calculate(self, cell: Cell) -> None:
+    def _calculate_formula(self, cell: Cell) -> None:
         block, row, col = cell
         if block.mode is Mode.DATA_TABLE:
             raise Abandon
@@ -134,13 +134,13 @@ class ScenarioAxis(Evaluator):
         self.varying.update({(block.sheet, address): at for at, address in enumerate(addresses, first)})
         self.order[cell] = None
 
-    def demand(self, cells: Sequence[Cell]) -> None:
+    def calculate(self, cells: Sequence[Cell]) -> None:
         stack, waiting = list(reversed(cells)), set()
         while stack:
             block, row, col = cell = stack[-1]
             try:
                 if (block.sheet, block.sheet.store.address(row, col)) not in self.varying:
-                    self._calculate(cell)
+                    self._calculate_formula(cell)
                 waiting.discard(stack.pop())
             except Pending as pending:
                 waiting.add(cell)
@@ -157,7 +157,7 @@ class ScenarioAxis(Evaluator):
     def read(self, area: Area) -> Cells:
         """An array of (scenarios, rows, columns)."""
         sheet, addresses = area.sheet, area.sheet.pending_in(area.rect)
-        self.demand(cells_of(self.book, Pending(sheet, addresses[sheet.store.owners[addresses] != 0])))
+        self.calculate(cells_of(self.book, Pending(sheet, addresses[sheet.store.owners[addresses] != 0])))
         return self._with_lanes(
             sheet.store.window(sheet.store.values, area.rect), self._lanes_of(sheet, addresses, None)
         )
@@ -176,7 +176,7 @@ class _AxisCompiler(Compiler):
             found = operand(frame) if array else intersect(frame, operand(frame))
             if type(found) is Area and found.size == 1:
                 return _axis(frame).cell_lanes(frame, found.sheet, *found.rect[:2])
-            return _axis(frame).spread(frame, found)
+            return _axis(frame).range_lanes(frame, found)
 
         return super().valued(lanes if as_value else operand, array, as_value)
 
@@ -189,9 +189,13 @@ class _AxisCompiler(Compiler):
         kinds = [parameter.kind for parameter in signature.parameters(count)]
 
         def apply(frame: Frame, args: list[Operand]) -> Operand:
-            return function.apply(frame, list(map(partial(_axis(frame).spread, frame), args, kinds)))
+            return function.apply(frame, list(map(partial(_axis(frame).range_lanes, frame), args, kinds)))
 
         return apply
+
+
+def _leave_to_caller(pending: Pending) -> bool:
+    raise pending
 
 
 def _axis(frame: Frame) -> ScenarioAxis:

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ...model.blocks import Block, Mode
 from ...model.grids import Area
 from ...syntax.addresses import Rect
 from ...values.cells import is_blank
-
-if TYPE_CHECKING:
-    from ..calculator import Calculator
+from ..scheduling.scheduler import Scheduler
 
 
 def _may_grow_into(spill: Block, area: Area) -> bool:
@@ -21,9 +18,9 @@ def _may_grow_into(spill: Block, area: Area) -> bool:
     return store.clip(area.rect) != area.rect or bool(is_blank(store.window(store.values, area.rect)).any())
 
 
-def idle_inputs(calculator: Calculator, inputs: Sequence[Area], outputs: Sequence[Area | Block]) -> list[Area]:
+def idle_inputs(scheduler: Scheduler, inputs: Sequence[Area], outputs: Sequence[Area | Block]) -> list[Area]:
     """Only those that are surely idle: a formula that reaches cells which it does not name may read any."""
-    evaluator, blocks = calculator.evaluator, calculator.book.blocks
+    evaluator, blocks = scheduler.evaluator, scheduler.book.blocks
     idle, work = list(inputs), [output for output in outputs if isinstance(output, Area)]
     spills = [block for block in blocks.values() if block.mode is Mode.DYNAMIC]
     seen: dict[Block, Rect] = {}
@@ -38,7 +35,7 @@ def idle_inputs(calculator: Calculator, inputs: Sequence[Area], outputs: Sequenc
             idle.clear()
         work.extend(Area(sheet, rect) for _, sheet, rect in evaluator.inputs(block, cells))
         if block.mode is Mode.DYNAMIC and block.number:
-            work.append(Area(block.sheet, calculator.stale.blocked_spills.get(block, block.rect)))
+            work.append(Area(block.sheet, scheduler.stale.blocked_spills.get(block, block.rect)))
 
     for output in outputs:
         if isinstance(output, Block):
@@ -46,7 +43,7 @@ def idle_inputs(calculator: Calculator, inputs: Sequence[Area], outputs: Sequenc
     while work and idle:
         area = work.pop()
         idle[:] = [each for each in idle if not (each.sheet is area.sheet and each.rect.overlap(area.rect))]
-        for block in filter(None, map(blocks.get, calculator.owners(area.sheet, area.rect))):
+        for block in filter(None, map(blocks.get, scheduler.owners.within(area.sheet, area.rect))):
             visit(block, block.rect.overlap(area.rect) or block.rect)
         spills = [spill for spill in spills if spill not in seen]
         for spill in spills:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,9 @@ from ...values.cells import PENDING_CELL, Cells
 from ...values.errors import Uncalculable
 from ..evaluator import Abandon
 from ..scheduling.problems import extent
+from ..scheduling.scheduler import Scheduler
 from .axis import Input, ScenarioAxis
 from .what_if import scratch, substitute
-
-if TYPE_CHECKING:
-    from ..calculator import Calculator
-
 
 _VALUES_AT_ONCE = 1 << 25
 _MOST_LANES = 15_000
@@ -30,27 +27,27 @@ _WORK_OF_A_SCENARIO, _WORK_OF_A_CELL = 150_000, 100
 class Output(NamedTuple):
     area: Area | None
     """Where it is as long as no spill changes size. None if other things can move it too."""
-    read: Callable[[Calculator], Cells]
+    read: Callable[[Scheduler], Cells]
     """Calculates and reads it, wherever it is."""
 
     @classmethod
     def at(cls, area: Area) -> Output:
-        def read(calculator: Calculator) -> Cells:
-            calculator.calculate((area.sheet, area.rect))
+        def read(scheduler: Scheduler) -> Cells:
+            scheduler.calculate((area.sheet, area.rect))
             return area.cells()
 
         return cls(area, read)
 
 
-def _draw_anew(trial: Calculator, volatile: Sequence[Block]) -> None:
+def _draw_anew(trial: Scheduler, volatile: Sequence[Block]) -> None:
     for block in volatile:
         trial.book.draws.renew(block, block.rect)
     if marked := [(block.sheet, block.rect) for block in volatile if trial.stale.mark(block, block.rect)]:
-        trial.stale.spread(marked, trial.evaluator.reaching)
+        trial.stale.propagate(marked)
 
 
 def _on_the_axis(
-    trial: Calculator, inputs: Sequence[Input], outputs: Sequence[Area], volatile: Sequence[Block]
+    trial: Scheduler, inputs: Sequence[Input], outputs: Sequence[Area], volatile: Sequence[Block]
 ) -> list[Cells]:
     book, count, renewals = trial.book, len(inputs[0][1]), dict(trial.book.draws.renewals)
     for area, _ in inputs:
@@ -68,14 +65,14 @@ def _on_the_axis(
     for start in range(0, count, chunk):
         with axis.meter.allowing(lambda: book.cells_held() + min(chunk, count) * cells):
             axis.start([(area, values[start : start + chunk]) for area, values in inputs], start)
-            axis.demand(list(axis.order))
+            axis.calculate(list(axis.order))
             for result, area in zip(results, outputs, strict=True):
                 result[start : start + chunk] = axis.read(area)
     return results
 
 
 def _in_a_loop(
-    trial: Calculator, inputs: Sequence[Input], outputs: Sequence[Output], volatile: Sequence[Block]
+    trial: Scheduler, inputs: Sequence[Input], outputs: Sequence[Output], volatile: Sequence[Block]
 ) -> list[Cells | list[Cells]]:
     results: list[list[Cells]] = [[] for _ in outputs]
     for scenario in range(len(inputs[0][1])):
@@ -93,7 +90,7 @@ def _in_a_loop(
 
 
 def run_scenarios(
-    calculator: Calculator,
+    scheduler: Scheduler,
     inputs: Sequence[Input],
     outputs: Sequence[Output],
     volatile: Sequence[Block] = (),
@@ -110,8 +107,8 @@ def run_scenarios(
     try:
         if len(areas) < len(outputs):
             raise Abandon
-        with scratch(calculator, renews) as trial:
+        with scratch(scheduler, renews) as trial:
             return list(_on_the_axis(trial, inputs, areas, volatile))
     except (Abandon, Uncalculable):
-        with scratch(calculator, renews) as trial:
+        with scratch(scheduler, renews) as trial:
             return _in_a_loop(trial, inputs, outputs, volatile)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,40 +11,33 @@ from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
 from ...syntax.addresses import Rect
 from ...values.cells import PENDING_CELL, bits, is_pending
-
-if TYPE_CHECKING:
-    from ..calculator import Calculator
+from ..scheduling.scheduler import Scheduler
 
 _WORK_TO_COPY = 5
 
 
 @contextmanager
-def scratch(calculator: Calculator, renews: bool = True) -> Iterator[Calculator]:
-    """A calculator that works on copies of the cells until the block ends."""
-    book = calculator.book
-    trial = type(calculator)(book, calculator.evaluator)
-    trial.stale.everything = calculator.stale.everything
-    trial.stale.dependents = calculator.stale.dependents
-    trial.stale.blocks.update(calculator.stale.blocks)
-    trial.stale.blocked_spills.update(calculator.stale.blocked_spills)
-    trial.tables_in_progress = set(calculator.tables_in_progress)
-    trial.renews = renews and calculator.renews
-    calculator.evaluator.meter.array(sum(sheet.store.size for sheet in book.sheets), _WORK_TO_COPY)
+def scratch(scheduler: Scheduler, renews: bool = True) -> Iterator[Scheduler]:
+    """A scheduler that works on copies of the cells until the block ends."""
+    book = scheduler.book
+    trial = scheduler.fork()
+    trial.renews &= renews
+    scheduler.evaluator.meter.array(sum(sheet.store.size for sheet in book.sheets), _WORK_TO_COPY)
     with book.trial():
         yield trial
 
 
-def collapse_spill(calculator: Calculator, block: Block) -> None:
+def collapse_spill(scheduler: Scheduler, block: Block) -> None:
     """One of its cells is being set, which removes or blocks it. Either way it is down to its first cell."""
     spill, store = block.rect, block.sheet.store
     block.resize(Rect.cell(spill.top, spill.left))
     store.put(store.address(spill.top, spill.left), PENDING_CELL)
-    calculator.stale.blocks[block.number] = block.rect
-    calculator.changed(block.sheet, spill)
+    scheduler.stale.blocks[block.number] = block.rect
+    scheduler.changed(block.sheet, spill)
 
 
-def substitute(trial: Calculator, sheet: Sheet, place: tuple[int, int], value: float) -> None:
-    """Put a boxed value into a cell of a scratch calculator."""
+def substitute(trial: Scheduler, sheet: Sheet, place: tuple[int, int], value: float) -> None:
+    """Put a boxed value into a cell of a scratch scheduler."""
     store, cell = sheet.store, Rect.cell(*place)
     block = trial.book.block_at(sheet, *place)
     if block and block.mode is Mode.DYNAMIC:

@@ -7,10 +7,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...model.blocks import Block, Mode
+from ...model.book import Book
+from ...model.sheet import Pending
 from ...syntax.addresses import Rect
-from ...values.cells import ERROR_CELLS, PENDING_BITS, bits, is_pending
+from ...values.cells import PENDING_BITS, bits, is_pending
 from ...values.comparison import agree
-from ...values.errors import ExcelError
 from ..compiling.mentions import mentions
 from ..evaluator import Evaluator
 
@@ -29,6 +30,13 @@ class Problem(NamedTuple):
 def formula_cell(block: Block, row: int, col: int) -> Cell:
     """The formula that fills one of the block's cells."""
     return (block, row, col) if block.mode is Mode.PLAIN else (block, block.rect.top, block.rect.left)
+
+
+def cells_of(book: Book, pending: Pending) -> list[Cell]:
+    """The formulas that fill the pending cells."""
+    store, blocks = pending.sheet.store, book.blocks
+    cells = (formula_cell(blocks[store.owners.item(at)], *store.position(at)) for at in pending.addresses.tolist())
+    return list(dict.fromkeys(cells))
 
 
 def extent(cell: Cell) -> Rect:
@@ -53,18 +61,15 @@ class Problems:
         """For a check, which holds such cells at their stored results whatever their inputs."""
         self.disproved: set[Cell] = set()
 
-    def give_up(self, cells: list[Cell], reason: str, error: ExcelError) -> None:
-        """The cells stand or fall together, as those of one cycle do."""
+    def add(self, cells: list[Cell], reason: str) -> bool:
+        """Says whether they may keep their stored results. They stand or fall together, as those of one cycle do."""
         verdicts = [self.inputs_unchanged(cell) for cell in cells]
         kept = False not in verdicts
         for cell, verdict in zip(cells, verdicts, strict=True):
-            store = cell[0].sheet.store
-            rect = extent(cell)
-            addresses = store.address(*cell[1:]) if rect.size == 1 else store.rect_addresses(rect)
-            store.put(addresses, store.stored[addresses] if kept else ERROR_CELLS[error])
             self.cells[cell] = Problem(reason, kept)
             if kept and verdict is None:
                 self.unverified.append(cell)
+        return kept
 
     def inputs_unchanged(self, cell: Cell) -> bool | None:
         """Whether the stored result still stands. None if that depends on inputs that are pending."""
@@ -72,7 +77,7 @@ class Problems:
         if not block.stored_rect or cell in self.disproved:
             return False
         stored = store.stored[store.address(*cell[1:])]
-        if (stored != stored and is_pending(stored)) or (self.book.has_placeholders and stored == 0):
+        if is_pending(stored) or (self.book.has_placeholders and stored == 0):
             return False
         if block.mode is not Mode.PLAIN and is_pending(store.window(store.stored, block.rect)).any():
             return False

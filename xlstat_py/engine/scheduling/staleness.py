@@ -1,20 +1,24 @@
-"""Which cells need calculating, and how a change spreads to the cells that depend on it."""
+"""Which cells need calculating, and how a change propagates to the cells that depend on it."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Container, Iterable
+from itertools import count, product
 from typing import Any
+
+import numpy as np
 
 from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
 from ...syntax.addresses import Rect
-from ...values.cells import PENDING_CELL, is_pending
+from ...values.cells import PENDING_BITS, PENDING_CELL, Ints, bits, is_pending
 from ..evaluator import Evaluator
 from .dependents import Dependents
+from .problems import Cell, is_stale
 
 _STEPS_BEFORE_WHOLE_BLOCK = 3
+_FEW_CELLS = 6
 
 
 class Staleness:
@@ -27,7 +31,52 @@ class Staleness:
         """For each block with pending cells, by number, a rectangle around them."""
         self.blocked_spills: dict[Block, Rect] = {}
         self.everything = False
-        """True while no cell has been calculated, when a change has nothing to spread to."""
+        """True while no cell has been calculated, when a change has nothing to propagate to."""
+
+    def clear(self) -> None:
+        self.dependents, self.blocks, self.blocked_spills = Dependents(self.evaluator), {}, {}
+
+    def take_over(self, other: Staleness) -> None:
+        self.dependents, self.everything = other.dependents, other.everything
+        self.blocks, self.blocked_spills = dict(other.blocks), dict(other.blocked_spills)
+
+    def finish(self, blocks: Iterable[Block]) -> None:
+        """Take note that none of their cells is pending any more."""
+        for block in blocks:
+            self.blocks.pop(block.number, None)
+
+    def pending_cells(self, block: Block) -> tuple[Ints, Ints]:
+        """The block's cells that need calculating, in reading order. An array formula counts once."""
+        store, rect = block.sheet.store, self.blocks[block.number]
+        if block.mode is not Mode.PLAIN:
+            rect = Rect.cell(block.rect.top, block.rect.left)
+        if 1 in rect.shape and (run := store.run(rect)):
+            strip = slice(run.start, run.stop, run.step)
+            along = (is_pending(store.values[strip]) & (store.owners[strip] == block.number)).nonzero()[0]
+            across = np.zeros(len(along), np.int64)
+            return (
+                (along + rect.top, across + rect.left) if rect.shape[1] == 1 else (across + rect.top, along + rect.left)
+            )
+        wanted = is_pending(store.window(store.values, rect)) & (store.window(store.owners, rect) == block.number)
+        rows, cols = wanted.nonzero()
+        return rows + rect.top, cols + rect.left
+
+    def pending_formulas(self, block: Block) -> list[Cell]:
+        """The same as a list. Many blocks are a cell or two, which are not worth an array."""
+        top, left, bottom, right = self.blocks[block.number]
+        if (bottom - top) * (right - left) <= _FEW_CELLS and block.mode is Mode.PLAIN:
+            store, found = block.sheet.store, []
+            values = bits(store.values)
+            for row, col in product(range(top, bottom), range(left, right)):
+                at = store.address(row, col)
+                if values.item(at) == PENDING_BITS and store.owners.item(at) == block.number:
+                    found.append((block, row, col))
+            return found
+        if block.mode is not Mode.PLAIN:
+            first = block, block.rect.top, block.rect.left
+            return [first] if is_stale(first) and self.book.block_at(block.sheet, *first[1:]) is block else []
+        rows, cols = self.pending_cells(block)
+        return [(block, row, col) for row, col in zip(rows.tolist(), cols.tolist(), strict=True)]
 
     def mark_all(self, sound: bool = True) -> None:
         """Unless the present results are `sound`, no iteration may start from them."""
@@ -72,8 +121,10 @@ class Staleness:
         self.blocks[block.number] = cells.hull(self.blocks.get(block.number, cells))
         return True
 
-    def spread(self, changes: Iterable[tuple[Sheet, Rect]], reaching: Iterable[Block], renews: bool = False) -> None:
-        """Make pending all that depends on the changed cells. Blocks that reach may depend on any of them.
+    def propagate(
+        self, changes: Iterable[tuple[Sheet, Rect]], renews: bool = False, spared: Container[Block] = ()
+    ) -> None:
+        """Make pending all that depends on the changed cells. So may any indirect reader that is not `spared`.
 
         With `renews`, the formulas that surely depend on them will draw new random numbers.
         """
@@ -84,7 +135,8 @@ class Staleness:
             return
         if renews:
             self._follow(work, count(), True)
-        work += [(block.sheet, block.rect) for block in reaching if self.mark(block, block.rect)]
+        indirect = [block for block in self.evaluator.indirect_readers if block not in spared]
+        work += [(block.sheet, block.rect) for block in indirect if self.mark(block, block.rect)]
         # Past this many steps, following the change costs more than calculating everything.
         self._follow(work, range(2000 + len(work) + len(self.book.blocks) // 20), False)
         if work:

@@ -1,0 +1,32 @@
+"""What the scheduler offers to its strategies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from ...model.blocks import Block
+from ..compiling.reads import Read
+
+
+class Stage(IntEnum):
+    """How much is known of the order when a job is offered. A calculation of one range has only the last stage."""
+
+    WORKBOOK = 0
+    """All the stale blocks at once."""
+    UNORDERED = 1
+    """One block, before anyone has asked what it reads."""
+    ORDERED = 2
+    """One block or a cycle of blocks, after the blocks that they name."""
+
+
+Link = tuple[Block, Block, Read]
+"""A block, a block that it reads, and the range by which it does."""
+
+
+class Job(NamedTuple):
+    blocks: list[Block]
+    is_cycle: bool = False
+    links: Sequence[Link] = ()
+    """How the blocks of a cycle read each other."""

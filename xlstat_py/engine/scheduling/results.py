@@ -1,0 +1,116 @@
+"""The one place where results get into cells, whichever strategy has calculated them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...functions.declaring.frame import Frame
+from ...model.blocks import Block, Mode
+from ...model.sheet import Sheet
+from ...syntax.addresses import Rect
+from ...values.cells import ERROR_CELLS, Cells, Ints, Mask, is_pending
+from ...values.errors import SPILL, ExcelError
+from . import arrays
+from .owners import Owners
+from .problems import Cell, Problems, extent
+from .staleness import Staleness
+
+_MOST_RESIZES = 50
+_BYTES_OF_A_RESULT, _WORK_OF_A_RESULT = 120, 30
+"""For each cell that an array fills. The bytes are those that saving it takes."""
+
+
+class Results:
+    def __init__(self, stale: Staleness, problems: Problems, owners: Owners) -> None:
+        self._book, self._meter = stale.book, stale.evaluator.meter
+        self._stale, self._problems, self._owners = stale, problems, owners
+        self.resize_count = 0
+        """How often a spill has changed size, which may move every cell of its sheet."""
+        self._resized: list[tuple[Block, Rect]] = []
+        self._resizes: dict[Block, int] = {}
+
+    def start(self) -> None:
+        """Begin a calculation, in which each spill may change its size only so often."""
+        self._resizes.clear()
+
+    def put_cell(self, block: Block, row: int, col: int, result: float) -> None:
+        store = block.sheet.store
+        store.put(store.address(row, col), result)
+        if self._book.precision_as_displayed:
+            block.sheet.round_as_displayed(Rect.cell(row, col))
+
+    def put_batch(self, frame: Frame, results: Cells) -> None:
+        """For cells that are all pending."""
+        frame.block.sheet.store.put(_addresses(frame), results)
+
+    def put_pending(self, frame: Frame, results: Cells) -> Mask:
+        """Says which lanes were still pending. A cell that was calculated meanwhile keeps the result that was read."""
+        store, addresses = frame.block.sheet.store, _addresses(frame)
+        pending = is_pending(old := store.values[addresses])
+        store.put(addresses, results if np.count_nonzero(pending) == len(old) else np.where(pending, results, old))
+        return pending
+
+    def put_array(self, block: Block, result: Cells) -> None:
+        """A dynamic array spills. Any other has been afforded, and fills the range that it has."""
+        fitted = self._spill(block, result) if block.mode is Mode.DYNAMIC else arrays.fitted(result, block.rect)
+        store = block.sheet.store
+        store.put(store.rect_addresses(block.rect), fitted)
+        if self._book.precision_as_displayed:
+            block.sheet.round_as_displayed(block.rect)
+
+    def put_guess(self, cell: Cell, guess: Cells | float) -> None:
+        """A value from which an iteration starts."""
+        store = cell[0].sheet.store
+        store.put(store.rect_addresses(extent(cell)), guess)
+
+    def lend(self, sheet: Sheet) -> memoryview:
+        """The cells, for a generated loop to read and write, until `resize_count` changes."""
+        return sheet.store.lend_values()
+
+    def give_up(self, cells: list[Cell], reason: str, error: ExcelError) -> None:
+        """The cells keep their stored results if those still stand, and otherwise get the error."""
+        kept = self._problems.add(cells, reason)
+        for cell in cells:
+            store, rect = cell[0].sheet.store, extent(cell)
+            addresses = store.address(*cell[1:]) if rect.size == 1 else store.rect_addresses(rect)
+            store.put(addresses, store.stored[addresses] if kept else ERROR_CELLS[error])
+
+    def afford(self, block: Block, rect: Rect) -> None:
+        """Charge the cells that an array is about to fill to the workbook's limit."""
+        self._meter.keep(block, rect.size * _BYTES_OF_A_RESULT)
+        self._meter.work(rect.size * _WORK_OF_A_RESULT)
+
+    def _spill(self, block: Block, result: Cells) -> Cells:
+        """Give the block the result's size and return the result, or else one cell and #SPILL!."""
+        top, left = block.rect.top, block.rect.left
+        wanted = Rect(top, left, top + result.shape[0], left + result.shape[1])
+        self._stale.blocked_spills.pop(block, None)
+        unstable = self._resizes.get(block, 0) > _MOST_RESIZES
+        if unstable or (wanted != block.rect and arrays.is_blocked(self._book, block, wanted)):
+            self._stale.blocked_spills[block] = wanted
+            wanted, result = Rect.cell(top, left), np.full((1, 1), ERROR_CELLS[SPILL])
+        self.afford(block, wanted)
+        if wanted != block.rect:
+            self._resized.append((block, block.rect))
+            self._resizes[block] = self._resizes.get(block, 0) + 1
+            self._owners.forget()
+            self.resize_count += 1
+            block.resize(wanted)
+        return result
+
+    def propagate_resizes(self) -> bool:
+        """Formulas may have read as blank the cells that a spill has since grown into. Says whether any has."""
+        if not self._resized:
+            return False
+        resized, self._resized = self._resized, []
+        spills = {block for block, _ in resized}
+        for block, old in resized:
+            changes = [(block.sheet, block.rect), *self._stale.unblock(block.sheet, old, block)]
+            self._stale.propagate(changes, spared=spills)
+        return True
+
+
+def _addresses(frame: Frame) -> slice | Ints:
+    store = frame.block.sheet.store
+    run = frame.strip and store.run(frame.strip)
+    return slice(run.start, run.stop, run.step) if run else store.addresses(frame.row, frame.col)

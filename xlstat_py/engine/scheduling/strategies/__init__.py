@@ -1,0 +1,10 @@
+"""The ways to calculate stale blocks. A job goes to each one of its stage that accepts it, until it is done."""
+
+from .array_copies import ArrayCopies
+from .batches import Batches
+from .cell_by_cell import CellByCell
+from .first_try import FirstTry
+from .recurrences import Recurrence
+from .same_shape import SameShape
+
+STRATEGIES = (SameShape, FirstTry, Recurrence, ArrayCopies, Batches, CellByCell)

@@ -1,0 +1,35 @@
+"""A block's cells as the lanes of a few batches."""
+
+from __future__ import annotations
+
+from ....model.blocks import Block, Mode
+from ....values.cells import Ints
+from ... import batching
+from ..jobs import Job, Stage
+from ..scheduler import Scheduler, Strategy
+from .cell_by_cell import calculate_with_inputs
+
+
+class Batches(Strategy):
+    stage = Stage.ORDERED
+
+    def accepts(self, job: Job) -> bool:
+        block, scheduler = job.blocks[0], self.scheduler
+        if job.is_cycle or block.mode is not Mode.PLAIN or scheduler.book.precision_as_displayed:
+            return False
+        return scheduler.stale.blocks[block.number].size >= batching.SMALLEST_BATCH
+
+    def calculate(self, job: Job) -> bool:
+        block = job.blocks[0]
+        calculate_in_batches(self.scheduler, block, *self.scheduler.stale.pending_cells(block))
+        return True
+
+
+def calculate_in_batches(scheduler: Scheduler, block: Block, rows: Ints, cols: Ints) -> None:
+    """The cells that no batch can hold go one by one at once, since a later batch may read them."""
+    for lanes, batch in batching.batches_of_cells(scheduler.evaluator, block, rows, cols, scheduler.calculate_inputs):
+        if batch:
+            scheduler.results.put_pending(*batch)
+        else:
+            for row, col in zip(rows[lanes].tolist(), cols[lanes].tolist(), strict=True):
+                calculate_with_inputs(scheduler, (block, row, col))
