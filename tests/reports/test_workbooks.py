@@ -48,7 +48,6 @@ def test_a_workbook_keeps_all_that_it_had(users):
         "xl/workbook.xml",
         "xl/_rels/workbook.xml.rels",
         "xl/styles.xml",
-        "xl/sharedStrings.xml",
     }
     assert {name for name in before if before[name] != after[name]} == lists
     assert not audit_findings(result.data)

@@ -89,11 +89,14 @@ def test_parts_that_are_mentioned_but_missing():
     assert saved["xl/_rels/workbook.xml.rels"].count(b"/sharedStrings") == 1 and b"<si>" in saved["xl/s.xml"]
 
 
-def test_a_template_keeps_its_suffix(tmp_path):
+def test_a_template_saves_as_itself_or_as_a_workbook(tmp_path):
     template = openpyxl.Workbook()
     template.template = True
+    for name, kind in (("book.xlsx", b"sheet.main"), ("book.xltx", b"template.main")):
+        xl.load(template).save(tmp_path / name)
+        assert kind in unzipped((tmp_path / name).read_bytes())["[Content_Types].xml"]
     with pytest.raises(xl.InputError, match=r"an \.xltx file"):
-        xl.load(template).save(tmp_path / "book.xlsx")
+        xl.load(template).save(tmp_path / "book.xlsm")
 
 
 def test_a_lone_cell_in_the_last_corner_takes_little_memory():

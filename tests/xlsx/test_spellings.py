@@ -11,7 +11,8 @@ from openpyxl.utils.escape import unescape
 
 import xlstat_py as xl
 from tests.packages import package, read_back, rows, worksheet
-from xlstat_py.xlsx.reading import quick_respell, sheet_xml
+from xlstat_py.xlsx.reading import quick_normalizing as quick_respell
+from xlstat_py.xlsx.reading import sheet_xml
 
 TEXTS = ["a", "", " b ", "x<y&z>", 'say "hi"', "line\nbreak", "数据", "😀", "a/>", "=1+1", "</row>"]
 
@@ -28,11 +29,11 @@ def random_cells(rng):
 
 
 def _tree(change):
-    def respell(xml):
+    def normalized_sheet(xml):
         root = etree.fromstring(xml)
         return change(root) or etree.tostring(root, encoding="unicode")
 
-    return respell
+    return normalized_sheet
 
 
 def _indent(root):

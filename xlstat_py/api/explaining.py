@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..audit.precedents import input_areas
 from ..engine.calculator import Calculator
+from ..engine.precedents import input_areas
 from ..engine.scheduling.problems import Cell, formula_cell
 from ..model.blocks import Mode
 from ..model.grids import Area

@@ -97,7 +97,7 @@ def solve(space: Workspace, ref: str, target: float, by: str, between: tuple[flo
             candidates = _candidates(miss, points, misses, start)
             answer = next((x for x, size in candidates if abs(miss(x)) <= _TOLERANCE * max(1, abs(target), size)), None)
     if answer is None:
-        reached = np.abs(misses[misses == misses])
+        reached = np.abs(misses[~np.isnan(misses)])
         if not len(reached):
             raise NoSolution(f"{ref} is not a number for any value of {by} that was tried")
         if np.ptp(reached) == 0:

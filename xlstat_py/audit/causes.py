@@ -12,6 +12,7 @@ import numpy as np
 from ..api.showing import folded
 from ..engine.batching import batches_of_cells
 from ..engine.calculator import Calculator
+from ..engine.precedents import indirect_areas, input_areas
 from ..engine.scenarios.what_if import scratch
 from ..engine.scheduling.arrays import fitted
 from ..engine.scheduling.problems import Cell, formula_cell
@@ -23,7 +24,6 @@ from ..syntax.spelling import displayed
 from ..values.cells import Cells, Ints, Mask, is_error, is_pending
 from ..values.distinct import groups
 from ..values.errors import Uncalculable
-from .precedents import indirect_areas, input_areas
 from .results import RootCause
 
 _SHOWN_INPUTS = 8

@@ -49,7 +49,7 @@ def line_style(attributes: dict[str, str]) -> int:
     return int(style) if style.isdecimal() and len(style) < 10 else UNSET
 
 
-class Spelling(NamedTuple):
+class CellDetail(NamedTuple):
     """What the file says of a cell beyond its value and style. It holds while the value is the stored one."""
 
     attributes: bytes = b""
@@ -59,12 +59,12 @@ class Spelling(NamedTuple):
     """The element that holds or points at text in several fonts."""
 
 
-class Spellings(NamedTuple):
+class CellDetails(NamedTuple):
     cells: CellRuns
-    kinds: list[Spelling]
+    kinds: list[CellDetail]
 
-    def copy(self) -> Spellings:
-        return Spellings(self.cells.copy(), self.kinds)
+    def copy(self) -> CellDetails:
+        return CellDetails(self.cells.copy(), self.kinds)
 
 
 class FormatSource(Protocol):
@@ -72,7 +72,7 @@ class FormatSource(Protocol):
 
     def cell_styles(self) -> CellRuns: ...
 
-    def spellings(self) -> Spellings: ...
+    def details(self) -> CellDetails: ...
 
 
 class Formats:
@@ -96,8 +96,8 @@ class Formats:
         return self._source.cell_styles() if self._source else CellRuns()
 
     @cached_property
-    def spellings(self) -> Spellings:
-        return self._source.spellings() if self._source else Spellings(CellRuns(), [])
+    def details(self) -> CellDetails:
+        return self._source.details() if self._source else CellDetails(CellRuns(), [])
 
     def copy(self) -> Formats:
         other = Formats(self._source)

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from ..syntax.addresses import MAX_ROWS, Rect, column_letters, quote_sheet
-from ..values.cells import PENDING_BITS, Cells, Ints, Scalar, all_numbers, bits, is_blank, is_pending
+from ..values.cells import PENDING_BITS, Cells, Ints, Scalar, all_numbers, bits, is_blank, is_number, is_pending
 from ..values.comparison import LAST_DIGITS, agree
 from ..values.distinct import factorize
 from ..values.text_pool import TextPool
@@ -66,7 +66,7 @@ class Sheet(SheetLayout):
         store = self.store
         address = store.address(row, col)
         cell: float = store.values.item(address)
-        if cell == cell:
+        if cell == cell:  # Only a number equals itself, and this is too hot for a call.
             return cell
         pattern = bits(store.values).item(address)
         if pattern == PENDING_BITS:
@@ -138,7 +138,7 @@ class Sheet(SheetLayout):
 
         for row, col in product(range(rect.top, rect.bottom), range(rect.left, rect.right)):
             address = self.store.address(row, col)
-            if (number := self.store.values.item(address)) == number:
+            if is_number(number := self.store.values.item(address)):
                 self.store.put(address, round_as_displayed(number, self.number_format(row, col)))
 
     def memo(self, key: Hashable, cells: int, build: Callable[[], T]) -> T:

@@ -11,7 +11,7 @@ from typing import Any
 from ..api.workbook import Workbook, load, workspace_of
 from ..files import PathLike, contents_of, naming, replacing
 from ..model.book import Book
-from ..tables import Note, Table, read_table
+from ..tables import Dataset, Note, read_table
 from ..values.errors import InputError
 from ..xlsx.file_types import content_type_for
 from ..xlsx.package import is_package
@@ -112,7 +112,7 @@ def _parts(only: str | Sequence[str] | None) -> frozenset[str]:
     return parts | {"summary"} if parts == {"checks"} else parts
 
 
-def _column_names(table: Table, columns: str | Iterable[str]) -> list[str]:
+def _column_names(table: Dataset, columns: str | Iterable[str]) -> list[str]:
     if not isinstance(columns, str):
         return [str(name) for name in columns]
     if any(column.name == columns for column in table.columns):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..tables import Column, Kind, Note, Table, are_row_numbers
+from ..tables import Column, Dataset, Kind, Note, are_row_numbers
 from ..values.cells import Cells, Mask
 from ..values.errors import InputError
 from ..values.phrases import listed
@@ -43,7 +43,7 @@ class Selection(NamedTuple):
     notes: list[Note]
 
 
-def _numbers_the_rows(table: Table) -> bool:
+def _numbers_the_rows(table: Dataset) -> bool:
     first = table.columns[0]
     if table.header_row is None or first.kind is not Kind.NUMBERS or len(table.columns) < 2:
         return False
@@ -75,7 +75,7 @@ def _sparse(columns: list[Column]) -> list[str]:
     return [name for name, count in counts.items() if 2 * count < max(counts.values())]
 
 
-def _check_size(table: Table, variables: list[Column]) -> None:
+def _check_size(table: Dataset, variables: list[Column]) -> None:
     if not variables:
         raise InputError(f"{table.range} has no column of numbers; to read other cells, give --range")
     if len(variables) > MOST_VARIABLES or len(variables) * len(table.rows) > MOST_VALUES or len(table.rows) > MOST_ROWS:
@@ -90,7 +90,7 @@ def _check_size(table: Table, variables: list[Column]) -> None:
             raise InputError(f"column {column.name!r} has numbers beyond {LARGEST_VALUE:.0E}; use a larger unit")
 
 
-def select(table: Table, columns: Sequence[str] | None, y: str | None, labels: str | None) -> Selection:
+def select(table: Dataset, columns: Sequence[str] | None, y: str | None, labels: str | None) -> Selection:
     label_column = None if labels is None else table.column(labels)
     identifier = table.columns[0] if _numbers_the_rows(table) else None
     sparse: list[str] = []
@@ -124,7 +124,7 @@ def select(table: Table, columns: Sequence[str] | None, y: str | None, labels: s
     return Selection(variables, label_column, response, complete, numbers, notes)
 
 
-def _complete_rows(table: Table, variables: list[Column], notes: list[Note]) -> tuple[Mask, Cells]:
+def _complete_rows(table: Dataset, variables: list[Column], notes: list[Note]) -> tuple[Mask, Cells]:
     numbers = np.column_stack([column.numbers for column in variables])
     complete = ~np.isnan(numbers).any(axis=1)
     if not complete.all():

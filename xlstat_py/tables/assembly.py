@@ -10,11 +10,11 @@ from ..values.errors import InputError
 from .bounds import Bounds, find_bounds, given_bounds
 from .columns import column_names, typed_columns
 from .looks import EMPTY, FIGURE, WORDS, looks_of
-from .table import Column, Kind, Note, Reading, RowsRead, Source, Table
+from .table import Column, Dataset, Kind, Note, RawCells, Reading, RowsRead
 from .totals import Totals
 
 
-def assemble(source: Source, reading: Reading, *, search: bool, keep_gaps: bool) -> Table:
+def assemble(source: RawCells, reading: Reading, *, search: bool, keep_gaps: bool) -> Dataset:
     """With `search` the table is looked for among the cells, and otherwise it is all of them."""
     looks = looks_of(source.values)
     bounds = (find_bounds if search else given_bounds)(source.values, looks, reading.header)
@@ -35,7 +35,7 @@ def assemble(source: Source, reading: Reading, *, search: bool, keep_gaps: bool)
     elif reading.header is None and (looks[bounds.header, bounds.cols] == FIGURE).any():
         notes.append(Note("The first row has numbers, but was read as the header. If it is data, give --no-header."))
     columns = typed_columns(column_names(header, body.cols, notes), body, body_looks, reading.decimal)
-    table = Table(columns, body.rows, None if bounds.header is None else int(source.rows[bounds.header]), None, notes)
+    table = Dataset(columns, body.rows, None if bounds.header is None else int(source.rows[bounds.header]), None, notes)
     if search:
         _drop_totals(table, source.rows_read)
     for column in table.columns:
@@ -43,7 +43,7 @@ def assemble(source: Source, reading: Reading, *, search: bool, keep_gaps: bool)
     return table
 
 
-def _surroundings(source: Source, looks: Ints, bounds: Bounds) -> list[Note]:
+def _surroundings(source: RawCells, looks: Ints, bounds: Bounds) -> list[Note]:
     outside = looks != EMPTY
     outside[bounds.rows.start : bounds.rows.stop, bounds.cols] = False
     if bounds.header is not None:
@@ -60,7 +60,7 @@ def _surroundings(source: Source, looks: Ints, bounds: Bounds) -> list[Note]:
 
 
 @np.errstate(all="ignore")
-def _drop_totals(table: Table, rows_read: RowsRead) -> None:
+def _drop_totals(table: Dataset, rows_read: RowsRead) -> None:
     kept = Totals(table, rows_read).data_rows()
     for row in [*range(kept.start), *range(kept.stop, len(table.rows))]:
         if any(column.values[row] is not None for column in table.columns):
@@ -75,7 +75,7 @@ def _drop_totals(table: Table, rows_read: RowsRead) -> None:
         )
 
 
-def _note_strays(table: Table, column: Column) -> None:
+def _note_strays(table: Dataset, column: Column) -> None:
     if column.kind is Kind.NUMBERS:
         strays = [row for row in np.flatnonzero(np.isnan(column.numbers)).tolist() if column.values[row] is not None]
         if strays:

@@ -12,7 +12,7 @@ from ..values.cells import Ints, Scalar
 from ..values.errors import InputError
 from .looks import FIGURE, MISSING, WORDS
 from .numerals import Spelling, decimal_evidence, plain_runs, read_number
-from .table import Column, Kind, Note, Source
+from .table import Column, Kind, Note, RawCells
 
 _HUNDREDS = re.compile(r"-?[1-9]\d\d")
 _CODE = re.compile(r"0\d+")
@@ -46,7 +46,7 @@ def _holds_numbers(looks: Ints) -> bool:
     return bool(figures and figures >= np.count_nonzero(looks == WORDS))
 
 
-def _is_doubtful(body: Source, place: tuple[int, int]) -> bool:
+def _is_doubtful(body: RawCells, place: tuple[int, int]) -> bool:
     """Whether the mark in a text that reads both ways needs evidence. Beside 378, even 1.488 may be a thousand."""
     if "," in body.values[place] or body.separator == ";":
         return True
@@ -54,7 +54,7 @@ def _is_doubtful(body: Source, place: tuple[int, int]) -> bool:
     return body.separator != "," and any(map(_HUNDREDS.fullmatch, texts))
 
 
-def _decimal_marks(body: Source, looks: Ints) -> list[str]:
+def _decimal_marks(body: RawCells, looks: Ints) -> list[str]:
     """Each column's mark: the one that its own numbers need, or else the one that the other columns need."""
     evidence = []
     for col in range(looks.shape[1]):
@@ -103,7 +103,7 @@ def _column(name: str, values: list[Scalar], looks: Ints, position: int, decimal
     return Column(name, Kind.NUMBERS, read, numbers, position, spelling)
 
 
-def typed_columns(names: list[str], body: Source, looks: Ints, decimal: str | None) -> list[Column]:
+def typed_columns(names: list[str], body: RawCells, looks: Ints, decimal: str | None) -> list[Column]:
     marks = [decimal] * len(names) if decimal else _decimal_marks(body, looks)
     return [
         _column(name, body.values[:, col].tolist(), looks[:, col], int(body.cols[col]), marks[col])

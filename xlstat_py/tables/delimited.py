@@ -15,7 +15,7 @@ import numpy as np
 from ..values.cells import MAX_TEXT_LENGTH
 from ..values.errors import InputError
 from .numerals import is_missing, is_numeral, read_number
-from .table import MOST_CELLS, Note, Reading, Source
+from .table import MOST_CELLS, Note, RawCells, Reading
 
 # The comma is last, and so loses a tie, because it may be a decimal mark.
 _DELIMITERS = "\t;|,"
@@ -78,7 +78,7 @@ def _check_size(cells: int) -> None:
         raise InputError(f"the table has more than {MOST_CELLS:,} cells")
 
 
-def read_delimited(data: bytes, reading: Reading) -> tuple[Source, list[Note]]:
+def read_delimited(data: bytes, reading: Reading) -> tuple[RawCells, list[Note]]:
     text, notes = _decode(data, reading.encoding)
     text = text.rstrip("\x1a")
     if not text.strip():
@@ -106,7 +106,7 @@ def read_delimited(data: bytes, reading: Reading) -> tuple[Source, list[Note]]:
         values[at, : len(row)] = row
     if '"' in text:
         _refuse_open_quotes(rows, delimiter)
-    return Source.of(values, delimiter), notes
+    return RawCells.of(values, delimiter), notes
 
 
 def _align(rows: list[list[str]], text: str) -> None:

@@ -13,7 +13,7 @@ from ..values.cells import Scalar
 from ..values.coercion import typed_value
 from ..values.date_text import full_year
 from ..values.errors import InputError
-from . import Column, Kind, Note, Table, are_row_numbers
+from . import Column, Dataset, Kind, Note, are_row_numbers
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T(?=\d)|(?= |$))")
@@ -45,7 +45,7 @@ def _year_first(text: str, day_first: bool) -> str:
 class ScenarioInputs:
     """`columns` has the whole table, and `cells` the columns that name a cell. Notes are added to the table's."""
 
-    def __init__(self, table: Table, book: Workspace) -> None:
+    def __init__(self, table: Dataset, book: Workspace) -> None:
         self._table, self._book = table, book
         rows = zip(*[column.values for column in table.columns], strict=True)
         self._rows = [row for row, values in enumerate(rows) if values.count(None) < len(values)]

@@ -18,7 +18,7 @@ from ..values.number_formats import date_kind
 from ..values.phrases import listed
 from .assembly import assemble
 from .bounds import LONGEST_GAP
-from .table import MOST_CELLS, Kind, Note, Reading, Source, Table
+from .table import MOST_CELLS, Dataset, Kind, Note, RawCells, Reading
 
 _WHOLE_SHEET = Rect(0, 0, MAX_ROWS, MAX_COLS)
 
@@ -32,7 +32,7 @@ def _rows_read(book: Workspace, sheet: Sheet, row: int, col: int) -> range:
     return max(spans, key=len, default=range(0))
 
 
-def _source(book: Workspace, sheet: Sheet, rect: Rect) -> Source:
+def _source(book: Workspace, sheet: Sheet, rect: Rect) -> RawCells:
     rows, cols = sheet.store.positions(np.flatnonzero(~is_blank(sheet.store.values)))
     inside = (rows >= rect.top) & (rows < rect.bottom) & (cols >= rect.left) & (cols < rect.right)
     # Keeping only the start of each gap makes a stray cell in a far corner cheap.
@@ -43,7 +43,7 @@ def _source(book: Workspace, sheet: Sheet, rect: Rect) -> Source:
         raise InputError(f"sheet {sheet.name!r} spans more than {MOST_CELLS:,} cells; give --range")
     values = np.empty(len(rows) * len(cols), object)
     values[:] = sheet.pool.unbox_all(sheet.take(rows[:, None], cols))
-    return Source(values.reshape(len(rows), len(cols)), rows, cols, rows_read=partial(_rows_read, book, sheet))
+    return RawCells(values.reshape(len(rows), len(cols)), rows, cols, rows_read=partial(_rows_read, book, sheet))
 
 
 def _fullest_sheet(book: Workspace) -> tuple[Sheet, list[Note]]:
@@ -86,7 +86,7 @@ def _reference(book: Workspace, wanted: str) -> tuple[Sheet, Rect, bool | None, 
     return area.sheet, area.rect, None, []
 
 
-def read_sheet(workbook: Workbook, reading: Reading) -> Table:
+def read_sheet(workbook: Workbook, reading: Reading) -> Dataset:
     workbook.calculate()
     book = workspace_of(workbook)
     with book.working(reading.range or ""):

@@ -20,7 +20,7 @@ from .columns import column_names, typed_columns
 from .delimited import read_delimited
 from .looks import looks_of
 from .sheets import read_sheet
-from .table import Kind, Note, Reading, Source, Table
+from .table import Dataset, Kind, Note, RawCells, Reading
 
 
 def read_table(
@@ -30,7 +30,7 @@ def read_table(
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
-) -> Table:
+) -> Dataset:
     """The table in a CSV, TSV or workbook (a path or bytes), a `Workbook`, a DataFrame, a dict of columns or an array.
 
     `range` is a sheet, a range, a defined name or a table. What is ambiguous raises InputError.
@@ -56,7 +56,7 @@ def read_table(
         raise InputError("the data must be rows of equal length")
     if header is None and getattr(source, "dtype", np.dtype(object)).kind in "fiu":
         reading = reading._replace(header=False)
-    return assemble(Source.of(_scalars(array.reshape(len(array), -1))), reading, search=False, keep_gaps=True)
+    return assemble(RawCells.of(_scalars(array.reshape(len(array), -1))), reading, search=False, keep_gaps=True)
 
 
 def _scalars(array: np.ndarray) -> np.ndarray:
@@ -68,7 +68,7 @@ def _scalar(value: Any) -> Any:
     return to_scalar(value.replace(tzinfo=None) if getattr(value, "tzinfo", None) else value, False)
 
 
-def _read_bytes(data: bytes, reading: Reading) -> Table:
+def _read_bytes(data: bytes, reading: Reading) -> Dataset:
     if is_package(data):
         return read_sheet(load(data), reading)
     source, notes = read_delimited(data, reading)
@@ -82,7 +82,7 @@ def _read_bytes(data: bytes, reading: Reading) -> Table:
     return table
 
 
-def _read_named_columns(frame: Any, reading: Reading) -> Table:
+def _read_named_columns(frame: Any, reading: Reading) -> Dataset:
     pairs = list(frame.items()) if hasattr(frame, "items") else [(name, frame[name]) for name in frame.columns]
     index = getattr(frame, "index", None)
     # An index of plain positions says nothing, and any other is the rows' labels.
@@ -92,7 +92,7 @@ def _read_named_columns(frame: Any, reading: Reading) -> Table:
     lists = [list(values) for _, values in pairs]
     if len({len(values) for values in lists}) != 1 or not lists[0]:
         raise InputError("the columns must have the same number of rows, and at least one")
-    body = Source.of(_scalars(np.array(lists, object).T))
+    body = RawCells.of(_scalars(np.array(lists, object).T))
     notes: list[Note] = []
     names = column_names([str(name) for name, _ in pairs], body.cols, notes)
     columns = typed_columns(names, body, looks_of(body.values), reading.decimal)
@@ -101,6 +101,6 @@ def _read_named_columns(frame: Any, reading: Reading) -> Table:
             columns[at] = column._replace(kind=Kind.DATES)
         elif at == 0 and len(pairs) > len(getattr(frame, "columns", pairs)):
             columns[at] = column._replace(kind=Kind.TEXT)
-    table = Table(columns, body.rows + 1, 0, None, notes)
+    table = Dataset(columns, body.rows + 1, 0, None, notes)
     table.note_numbers_as_text()
     return table

@@ -73,7 +73,7 @@ def are_row_numbers(numbers: Cells) -> bool:
 
 
 @dataclass
-class Table:
+class Dataset:
     columns: list[Column]
     rows: Ints
     """Each row's place in the source, counted from 0. In a workbook they follow one another."""
@@ -109,7 +109,7 @@ class Table:
 
 
 @dataclass
-class Source:
+class RawCells:
     """Cells before a table has been found in them. Long runs of empty rows and columns may have been cut short."""
 
     values: np.ndarray
@@ -121,18 +121,18 @@ class Source:
     rows_read: RowsRead = lambda row, col: range(0)
 
     @classmethod
-    def of(cls, values: np.ndarray, separator: str = "") -> Source:
+    def of(cls, values: np.ndarray, separator: str = "") -> RawCells:
         return cls(values, np.arange(values.shape[0]), np.arange(values.shape[1]), separator)
 
-    def within(self, rect: Rect) -> Source:
+    def within(self, rect: Rect) -> RawCells:
         rows = slice(*self.rows.searchsorted([rect.top, rect.bottom]))
         cols = slice(*self.cols.searchsorted([rect.left, rect.right]))
         return self.part(rows, cols)
 
-    def part(self, rows: Any, cols: Any) -> Source:
+    def part(self, rows: Any, cols: Any) -> RawCells:
         return replace(self, values=self.values[rows][:, cols], rows=self.rows[rows], cols=self.cols[cols])
 
-    def without_gaps(self) -> Source:
+    def without_gaps(self) -> RawCells:
         """With the empty rows that were cut out."""
         rows = np.arange(self.rows[0], self.rows[-1] + 1)
         if len(rows) * len(self.cols) > MOST_CELLS:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..values.cells import Cells
-from .table import Kind, RowsRead, Table
+from .table import Dataset, Kind, RowsRead
 
 _TOTAL = (
     r"(grand |sub-?)?totals?|total (général|general|geral)|tot(ale|aal|alt)|sum|summe|somme|gesamt\w*|insgesamt"
@@ -69,7 +69,7 @@ _is_statistic = partial(_equals_any, [np.mean, np.min, np.max, len, partial(np.s
 
 
 class Totals:
-    def __init__(self, table: Table, rows_read: RowsRead) -> None:
+    def __init__(self, table: Dataset, rows_read: RowsRead) -> None:
         self._table, self._rows_read, columns = table, rows_read, table.columns
         self._numeric = {at: column.numbers for at, column in enumerate(columns) if column.kind is Kind.NUMBERS}
         self._columns, self._height = columns, len(columns[0].values)

@@ -88,7 +88,7 @@ class TextPool:
         return cell_from_bits(FUNCTION_BITS + len(self.functions) - 1)
 
     def unbox(self, cell: float) -> Scalar:
-        if cell == cell:
+        if cell == cell:  # Only a number equals itself, and this is too hot for a call.
             return float(cell)
         return self.from_bits(bits_of_cell(cell))
 
@@ -118,7 +118,7 @@ class TextPool:
         """The values in reading order."""
         self.meter.array(cells.size, _WORK_OF_A_VALUE)
         flat = cells.ravel()
-        others = (flat != flat).nonzero()[0]
+        others = np.isnan(flat).nonzero()[0]
         if len(others) == len(flat) > 16 and is_text(flat).all():
             return list(map(self.texts.__getitem__, (bits(flat) & PAYLOAD).tolist()))
         values: list[Scalar] = flat.tolist()

@@ -33,7 +33,7 @@ def application(
     if function.volatile:
         compiler.program.own_traits.add("volatile")
     if function.indirect:
-        compiler.program.own_traits.add("reaches")
+        compiler.program.own_traits.add("indirect")
     parameters = signature.parameters(len(nodes))
     chooses = any(parameter.kind is _LAZY for parameter in parameters)
     args: list[Callable[[Frame], Any]] = []

@@ -11,9 +11,8 @@ from ...functions.declaring.frame import OMITTED, Frame, Lazy, Operand
 from ...functions.declaring.operands import dereference, intersect
 from ...functions.declaring.registry import Function
 from ...model.book import Book
-from ...model.scope import DefinedName
 from ...model.grids import Areas
-from ...model.scope import Scope
+from ...model.scope import DefinedName, Scope
 from ...model.sheet import Sheet
 from ...syntax import tree
 from ...syntax.shape import Params, Shape
@@ -52,7 +51,7 @@ class Compiler:
 
     def root(self, shape: Shape, as_value: bool) -> Lazy:
         if shape.tree is None:
-            self.program.own_traits.add("reaches")
+            self.program.own_traits.add("indirect")
             return uncalculable(shape.problem)
         self.outermost = tree.children(shape.tree) if as_value and self.array_formula else ()
         return self.compile(with_last_addition(shape.tree), self.array_formula, as_value)
@@ -240,7 +239,7 @@ class Compiler:
     def chain(self, node: tree.Chain, array: bool, as_value: bool) -> Lazy:
         if node.operators[0] in reference_operators.OPERATORS:
             if node.operators[0] == ":":
-                self.program.own_traits.add("reaches")
+                self.program.own_traits.add("indirect")
             combine = reference_operators.OPERATORS[node.operators[0]]
             parts = [self.compile(operand, array, False) for operand in node.operands]
             return self.valued(lambda frame: combine(frame, [part(frame) for part in parts]), array, as_value)

@@ -41,7 +41,7 @@ class Program:
 
     @cached_property
     def traits(self) -> set[str]:
-        """`volatile` if it uses the clock or random numbers, `reaches` if it may read cells it does not name."""
+        """`volatile` if it uses the clock or random numbers, `indirect` if it may read cells it does not name."""
         return {trait for program in self._with_names() for trait in program.own_traits}
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...functions.declaring.frame import Frame, Lazy, Operand, Split
 from ...functions.declaring.operands import boxed, intersect, stretch
-from ...functions.declaring.parameters import Kind, Style
+from ...functions.declaring.parameters import CallStyle, ParameterKind
 from ...functions.declaring.registry import Function
 from ...model.blocks import Mode
 from ...model.grids import Area
@@ -69,11 +69,11 @@ class ScenarioAxis(Evaluator):
             return self.table[np.array(rows)[:, None], lanes]
         return self.table[rows] if lanes is None else self.table[rows, lanes[0] : lanes[-1] + 1]
 
-    def range_lanes(self, frame: Frame, operand: Operand, kind: Kind | None = None) -> Operand:
+    def range_lanes(self, frame: Frame, operand: Operand, kind: ParameterKind | None = None) -> Operand:
         """A range in which some cells vary becomes an array for each lane, less what a sample of this kind skips."""
         if type(operand) is not Area or not len(addresses := operand.sheet.pending_in(operand.rect)):
             return operand
-        store, is_sample = operand.sheet.store, kind is not None and kind.style is Style.SAMPLE
+        store, is_sample = operand.sheet.store, kind is not None and kind.style is CallStyle.SAMPLE
         rect = store.clip(operand.rect) if is_sample else operand.rect
         if rect.size > _LARGEST_RANGE or (kind and kind.blanks_of_arrays):
             raise Abandon
@@ -183,7 +183,7 @@ class _AxisCompiler(Compiler):
     def applier(self, function: Function, count: int, as_value: bool) -> Callable[[Frame, list[Operand]], Operand]:
         signature = function.signature
         # An array can stand in for a range only where nothing needs its place, here or in the result.
-        needs_place = signature.style is Style.SPECIAL or signature.needs_places
+        needs_place = signature.style is CallStyle.SPECIAL or signature.needs_places
         if needs_place or function.indirect or not function.reads or not (as_value or signature.single_result):
             return function.apply
         kinds = [parameter.kind for parameter in signature.parameters(count)]

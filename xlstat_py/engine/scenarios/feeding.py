@@ -31,7 +31,7 @@ def idle_inputs(scheduler: Scheduler, inputs: Sequence[Area], outputs: Sequence[
                 return
             cells = block.rect  # A recurrence would be followed one row at a time.
         seen[block] = cells
-        if block.mode is not Mode.DATA_TABLE and "reaches" in evaluator.program(block).traits:
+        if block.mode is not Mode.DATA_TABLE and "indirect" in evaluator.program(block).traits:
             idle.clear()
         work.extend(Area(sheet, rect) for _, sheet, rect in evaluator.inputs(block, cells))
         if block.mode is Mode.DYNAMIC and block.number:

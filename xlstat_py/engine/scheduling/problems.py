@@ -85,7 +85,7 @@ class Problems:
             return False
         if self.always_keep:
             return True
-        if block.mode is Mode.DATA_TABLE or "reaches" in self.evaluator.program(block).traits:
+        if block.mode is Mode.DATA_TABLE or "indirect" in self.evaluator.program(block).traits:
             self.evaluator.reached(block)
             if self.book.edited:
                 return False

@@ -79,10 +79,6 @@ class ParameterKind(NamedTuple):
     """An array's elements are read as if typed, so that its blanks count."""
 
 
-Kind = ParameterKind
-Style = CallStyle
-
-
 def to_grid(operand: Operand) -> Grid:
     if isinstance(operand, Grid):
         return operand

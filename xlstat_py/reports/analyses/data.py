@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ...syntax.addresses import Rect
-from ...tables import Column, Kind, Table
+from ...tables import Column, Dataset, Kind
 from ...values.cells import Scalar
 from ..draft import Draft
 from ..layout import theme
@@ -25,17 +27,17 @@ class Place(NamedTuple):
         return Ref(self.sheet, Rect(self.top, col, self.top + self.height, col + 1))
 
 
-def in_workbook(table: Table, sheet: str) -> Place:
+def in_workbook(table: Dataset, sheet: str) -> Place:
     cols = {column.name: column.position for column in table.columns}
     return Place(sheet, int(table.rows[0]), len(table.rows), cols, True)
 
 
 def _with_numbers(column: Column) -> list[Scalar]:
     pairs = zip(column.values, column.numbers.tolist(), strict=True)
-    return [number if number == number else value for value, number in pairs]
+    return [value if np.isnan(number) else number for value, number in pairs]
 
 
-def data_page(draft: Draft, table: Table, variables: list[Column]) -> tuple[Page, Place]:
+def data_page(draft: Draft, table: Dataset, variables: list[Column]) -> tuple[Page, Place]:
     page, height = Page(draft.free_name(draft.say("Data")), theme.ORANGE), len(table.rows)
     analysed = {column.name for column in variables}
     header = page.take(1, len(table.columns), 0)

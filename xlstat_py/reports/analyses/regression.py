@@ -75,7 +75,7 @@ class Regression:
         page, say, n, solved = self.page, self.draft.say, self.rows.n, self._solved
         page.section(say("Analysis of variance"))
         titles = ["Degrees of freedom", "Sum of squares", "Mean square", "F", "p-value"]
-        page.header(say("Source"), [say(title) for title in titles])
+        page.header(say("RawCells"), [say(title) for title in titles])
         table = page.labelled([say("Regression"), say("Residual"), say("Total")], len(titles))
         freedom, squares = self.freedom, self.squares = table.col(0), table.col(1)
         for at, formula in enumerate([f"COLUMNS({self.working.x})", f"{n}-{freedom[0]}-1", f"{n}-1"]):

@@ -172,7 +172,7 @@ _REGRESSION = {
     "Slope": "斜率",
     "Confidence level": "置信水平",
     "Analysis of variance": "方差分析",
-    "Source": "来源",
+    "RawCells": "来源",
     "Degrees of freedom": "自由度",
     "Sum of squares": "平方和",
     "Mean square": "均方",

@@ -14,7 +14,7 @@ from ...values.environment import Environment
 from ...values.errors import ERRORS_BY_TEXT, ExcelError, InputError
 from ...values.serials import to_serial
 from ..spans import gather
-from . import scanner
+from . import opening_tags
 from .scanner import Scan
 from .strings import inline_text, read_text, unescape_xml
 
@@ -23,17 +23,17 @@ class Values:
     """Made in any thread. `finish` then adds the text, which needs the workbook's one pool."""
 
     def __init__(self, data: bytes, offset: int, scan: Scan) -> None:
-        layout, starts, ends = scan.layout, scan.text_starts, scan.text_ends
-        types = layout.types[scan.valued]
-        textual = (types == scanner.STRING) | (types == scanner.INLINE)
+        layout, starts, ends = scan.layout, scan.values.text_starts, scan.values.text_ends
+        types = layout.types[scan.values.cells]
+        textual = (types == opening_tags.STRING) | (types == opening_tags.INLINE)
         present = (ends > starts) | textual
-        self.cells, self._types = scan.valued[present], types[present]
+        self.cells, self._types = scan.values.cells[present], types[present]
         """The indexes of the cells that have a value."""
         self._rich_values = scan.rich_values
         self.pictures: list[tuple[int, int]] = []
         """The cells whose #VALUE! stands for a picture or a linked data type, once finished."""
         self._layout, starts, ends = layout, starts[present], ends[present]
-        numeric = (self._types <= scanner.SHARED) | (self._types == scanner.BOOLEAN)
+        numeric = (self._types <= opening_tags.SHARED) | (self._types == opening_tags.BOOLEAN)
         self._values = np.zeros(len(starts))
         if numeric.any():
             text = np.frombuffer(data, np.uint8)[offset : offset + ends[-1] + 1]
@@ -63,18 +63,18 @@ class Values:
 
     def finish(self, environment: Environment, shared: Cells, rich_error: Callable[[int], ExcelError | None]) -> Cells:
         values, types, box = self._values, self._types, environment.pool.box
-        if len(at := (types == scanner.SHARED).nonzero()[0]):
+        if len(at := (types == opening_tags.SHARED).nonzero()[0]):
             indexes = values[at]
             if len(wrong := at[~((indexes >= 0) & (indexes < len(shared)))]):
                 raise self._refusal(wrong[0], "its text is missing from the shared strings")
             values[at] = shared[indexes.astype(np.intp)]
-        if len(at := (types == scanner.BOOLEAN).nonzero()[0]):
+        if len(at := (types == opening_tags.BOOLEAN).nonzero()[0]):
             values[at] = logical_cells(values[at] != 0)
         readers: dict[int, Callable[[bytes], Scalar]] = {
-            scanner.STRING: read_text,
-            scanner.INLINE: lambda text: inline_text(text) if b"<" in text else read_text(text),
-            scanner.ERROR: lambda text: ERRORS_BY_TEXT.get(read_text(text).strip(), ExcelError.UNKNOWN),
-            scanner.DATE: lambda text: to_serial(_moment(text.decode().strip()), environment.date1904),
+            opening_tags.STRING: read_text,
+            opening_tags.INLINE: lambda text: inline_text(text) if b"<" in text else read_text(text),
+            opening_tags.ERROR: lambda text: ERRORS_BY_TEXT.get(read_text(text).strip(), ExcelError.UNKNOWN),
+            opening_tags.DATE: lambda text: to_serial(_moment(text.decode().strip()), environment.date1904),
         }
         keys = list(zip(types[self._others].tolist(), self._texts, strict=True))
         boxes = dict.fromkeys(keys, 0.0)
@@ -86,7 +86,7 @@ class Values:
         values[self._others] = list(map(boxes.__getitem__, keys))
         for cell, number in self._rich_values.items():
             place = self.cells.searchsorted(cell)
-            if self._layout.types[cell] == scanner.ERROR and cell in self.cells[place:][:1]:
+            if self._layout.types[cell] == opening_tags.ERROR and cell in self.cells[place:][:1]:
                 if newer := rich_error(number):
                     values[place] = box(newer)
                 else:

@@ -9,13 +9,14 @@ from functools import lru_cache
 import numpy as np
 
 from ...model.document.trees import Element, whole_number
-from ...model.formats import Attributes, Lines, Spelling, Spellings
+from ...model.formats import Attributes, CellDetail, CellDetails, Lines
 from ...model.runs import CellRuns, Numbering, Runs
 from ...syntax.addresses import MAX_COLS
 from ...syntax.digits import digit_counts, leading_integers, words_of
 from ...values.cells import Ints, Mask
-from . import scanner
+from . import opening_tags
 from .scanner import Layout
+from .tags import slices
 
 _ATTRIBUTE = re.compile(rb' ([\w:]+)="([^"]*)"')
 _KEPT_ON_CELL = re.compile(rb' (?:vm|ph)="\w*"')
@@ -50,7 +51,7 @@ def read_rows(data: bytes, pieces: Scanned) -> Lines:
     for offset, layout in pieces:
         starts = layout.row_starts + len('<row r=""') + digit_counts(layout.row_numbers + 1)
         longer = (layout.row_contents - starts > len("/>")).nonzero()[0]
-        endings = scanner.slices(data, offset, starts[longer], layout.row_contents[longer])
+        endings = slices(data, offset, starts[longer], layout.row_contents[longer])
         known = {ending: kinds.number(_row_attributes(ending)) for ending in set(endings)}
         rows.append(layout.row_numbers[longer])
         numbers.append(np.array(list(map(known.__getitem__, endings)), np.int32))
@@ -61,13 +62,15 @@ def read_cell_styles(pieces: Scanned) -> CellRuns:
     return CellRuns.of(*[_joined([getattr(each, name) for _, each in pieces]) for name in ("rows", "cols", "styles")])
 
 
-def _unusual_cells(data: bytes, offset: int, layout: Layout, is_rich: Mask) -> Iterator[tuple[int, Spelling]]:
-    """Those that may have a `Spelling`, found without a look at each cell."""
+def _unusual_cells(data: bytes, offset: int, layout: Layout, is_rich: Mask) -> Iterator[tuple[int, CellDetail]]:
+    """Those that may have a `CellDetail`, found without a look at each cell."""
     if not len(layout.rows):
         return
     has_rich_text = np.zeros(len(layout.rows), np.bool_)
     if is_rich.any():
-        shared = ((layout.types == scanner.SHARED) & (layout.ends - layout.value_starts > len("<v></v></c>"))).nonzero()
+        shared = (
+            (layout.types == opening_tags.SHARED) & (layout.ends - layout.value_starts > len("<v></v></c>"))
+        ).nonzero()
         numbers = leading_integers(words_of(data)[offset + layout.value_starts[shared].astype(np.int64) + len("<v>")])[
             0
         ]
@@ -77,30 +80,30 @@ def _unusual_cells(data: bytes, offset: int, layout: Layout, is_rich: Mask) -> I
     def cells_with(pattern: re.Pattern[bytes]) -> Ints:
         return layout.starts.searchsorted([match.start() - offset for match in pattern.finditer(data, offset, end)]) - 1
 
-    if (layout.types == scanner.INLINE).any():
+    if (layout.types == opening_tags.INLINE).any():
         has_rich_text[cells_with(_RICH)] = True
     unusual = has_rich_text | (layout.contents - layout.type_ends > len(" />"))
     if data.find(b'ca="', offset, end) >= 0 or data.find(b'bx="', offset, end) >= 0:
         unusual[cells_with(_KEPT_ON_FORMULA)] = True
     at = unusual.nonzero()[0]
-    tags = scanner.slices(data, offset, layout.type_ends[at], layout.contents[at])
-    formulas = scanner.slices(data, offset, layout.contents[at], layout.value_starts[at])
-    texts = scanner.slices(data, offset, layout.value_starts[at], layout.ends[at] - len("</c>"))
+    tags = slices(data, offset, layout.type_ends[at], layout.contents[at])
+    formulas = slices(data, offset, layout.contents[at], layout.value_starts[at])
+    texts = slices(data, offset, layout.value_starts[at], layout.ends[at] - len("</c>"))
     for cell, tag, formula, text in zip(at.tolist(), tags, formulas, texts, strict=True):
         on_formula = _KEPT_ON_FORMULA.findall(formula.partition(b">")[0])
         yield (
             cell,
-            Spelling(b"".join(_KEPT_ON_CELL.findall(tag)), b"".join(on_formula), text * int(has_rich_text[cell])),
+            CellDetail(b"".join(_KEPT_ON_CELL.findall(tag)), b"".join(on_formula), text * int(has_rich_text[cell])),
         )
 
 
-def read_spellings(data: bytes, pieces: Scanned, is_rich: Mask) -> Spellings:
+def read_details(data: bytes, pieces: Scanned, is_rich: Mask) -> CellDetails:
     """`is_rich` says which shared strings are more than their text."""
-    kinds = Numbering[Spelling]()
+    kinds = Numbering[CellDetail]()
     found = [
-        (layout.rows.item(cell), layout.cols.item(cell), kinds.number(spelling))
+        (layout.rows.item(cell), layout.cols.item(cell), kinds.number(detail))
         for offset, layout in pieces
-        for cell, spelling in _unusual_cells(data, offset, layout, is_rich)
-        if any(spelling)
+        for cell, detail in _unusual_cells(data, offset, layout, is_rich)
+        if any(detail)
     ]
-    return Spellings(CellRuns.of(*np.array(found, np.int64).reshape(-1, 3).T), kinds.items)
+    return CellDetails(CellRuns.of(*np.array(found, np.int64).reshape(-1, 3).T), kinds.items)

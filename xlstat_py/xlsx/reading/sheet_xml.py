@@ -14,8 +14,8 @@ import numpy as np
 from ...model.document.trees import parse_xml
 from ...values.errors import InputError
 from ..threads import in_threads
-from .quick_respell import quickly_respelled
-from .respell import respell
+from .normalizing import normalized_sheet
+from .quick_normalizing import quickly_normalized
 from .scanner import Scan, scan
 from .tags import Unusual, require
 
@@ -85,10 +85,10 @@ def scan_sheet(data: bytes, part: str, digest: Callable[[SheetXml, int, Scan], T
 
     with suppress(Unusual):
         return attempt(data)
-    if (respelled := quickly_respelled(data)) != data:
+    if (normalized := quickly_normalized(data)) != data:
         with suppress(Unusual):
-            return attempt(respelled)
-    del respelled  # A copy of the sheet, which the XML parser's memory would come on top of.
+            return attempt(normalized)
+    del normalized  # A copy of the sheet, which the XML parser's memory would come on top of.
     with suppress(Unusual):
-        return attempt(respell(data, part))
+        return attempt(normalized_sheet(data, part))
     raise InputError(f"{part} has rows or cells that the format does not allow")

@@ -24,10 +24,11 @@ from ...values.meter import Exhausted
 from ..spans import gather
 from .cell_values import Values
 from .rich_errors import RichErrors
-from .scanner import Scan, attributes
+from .scanner import Scan
 from .sheet_xml import SheetXml, scan_sheet
 from .sources import Piece, SheetSource, Source
 from .strings import unescape_xml
+from .tags import attributes
 
 _UNIT = re.compile(rb"_x[0-9A-Fa-f]{4}_")
 _BYTES_OF_A_CLAIM = 16
@@ -55,19 +56,21 @@ def _formula_texts(spelled: bytes) -> bytes:
 def _digest(xml: SheetXml, offset: int, scan: Scan) -> _Digest:
     piece, texts = Piece.of(scan), b""
     if piece.written.any():
-        starts, ends = scan.formula_starts[piece.written], scan.formula_ends[piece.written] + 1
+        starts, ends = scan.formulas.starts[piece.written], scan.formulas.ends[piece.written] + 1
         try:
             texts = _formula_texts(gather(np.frombuffer(xml.data, np.uint8)[offset : offset + ends[-1]], starts, ends))
         except ValueError:
-            for cell, start, end in zip(scan.formulas[piece.written], starts + offset, ends + offset, strict=True):
+            for cell, start, end in zip(
+                scan.formulas.cells[piece.written], starts + offset, ends + offset, strict=True
+            ):
                 try:
                     _formula_texts(xml.data[start:end])
                 except ValueError:
                     raise InputError(f"cell {scan.layout.name(cell)}: its formula is not well-formed XML") from None
             raise
     ranged = {}
-    for index, found in scan.ranged.items():
-        cell = scan.formulas[index]
+    for index, found in scan.formulas.ranged.items():
+        cell = scan.formulas.cells[index]
         ranged[index] = attributes(xml.data[offset + scan.layout.starts[cell] : offset + scan.layout.contents[cell]])
         ranged[index].update(found)
     return _Digest(

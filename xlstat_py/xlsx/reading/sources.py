@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.document.trees import parse_xml
-from ...model.formats import ROWS, Lines, Spellings
+from ...model.formats import ROWS, CellDetails, Lines
 from ...model.runs import CellRuns
 from ...values.cells import PAYLOAD, Cells, Ints, Mask, bits
 from ..package import Package
-from .formats import Scanned, read_cell_styles, read_columns, read_rows, read_spellings
+from .formats import Scanned, read_cell_styles, read_columns, read_details, read_rows
 from .scanner import Layout, Scan
 from .sheet_xml import SheetXml, scan_sheet
 
@@ -45,7 +45,12 @@ class Piece(NamedTuple):
 
     @classmethod
     def of(cls, scan: Scan) -> Piece:
-        return cls(scan.layout, scan.formulas.astype(np.int32), scan.shared, scan.formula_ends > scan.formula_starts)
+        return cls(
+            scan.layout,
+            scan.formulas.cells.astype(np.int32),
+            scan.formulas.shared,
+            scan.formulas.ends > scan.formulas.starts,
+        )
 
 
 class SheetSource:
@@ -72,9 +77,9 @@ class SheetSource:
     def cell_styles(self) -> CellRuns:
         return read_cell_styles(self._layouts()[1])
 
-    def spellings(self) -> Spellings:
+    def details(self) -> CellDetails:
         xml, layouts = self._layouts()
-        return read_spellings(xml.data, layouts, self._strings.is_rich)
+        return read_details(xml.data, layouts, self._strings.is_rich)
 
 
 class Source(NamedTuple):

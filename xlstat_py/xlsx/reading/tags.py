@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,6 +40,9 @@ _FOLLOWERS = {
     _INLINE_END: (_CELL_END,),
 }
 _PAIRS = bytes(kind * 16 + follower for kind, followers in _FOLLOWERS.items() for follower in followers)
+TAG_END = re.compile(rb'(?: +(?:[a-z]\w*:)?[A-Za-z]\w*="[\w $:./-]*")* ?/?>')
+_VALUE_OR_END = re.compile(rb'(="[^"])[^"]*| ?/?>')
+_ATTRIBUTE = re.compile(rb'([\w:]+)="([^"]*)"')
 
 
 class Unusual(Exception):
@@ -49,11 +54,44 @@ def require(condition: Any) -> None:
         raise Unusual
 
 
-def find_tags(data: bytes, start: int, end: int) -> tuple[Ints, Ints]:
-    """Where each tag starts, with the end of the piece last, and the kind of each.
+class Tags(NamedTuple):
+    """The tags of the piece of `data` that begins at `start`. All places count from there."""
 
-    A kind is told by one letter. The closing tags are checked whole here, and the others where they are read.
-    """
+    data: bytes
+    start: int
+    text: Ints
+    """The bytes."""
+    words: Ints
+    """The eight bytes at each place."""
+    places: Ints
+    """Where each tag starts, with the end of the piece last."""
+    kinds: Ints
+
+    def of_kind(self, kind: int) -> Ints:
+        """The indexes of the tags that open such an element, or are an empty one."""
+        return ((self.kinds == kind) | (self.kinds == kind + EMPTY)).nonzero()[0]
+
+    def slices(self, starts: Ints, ends: Ints) -> list[bytes]:
+        return slices(self.data, self.start, starts, ends)
+
+
+def slices(data: bytes, offset: int, starts: Ints, ends: Ints) -> list[bytes]:
+    starts, ends = (places.astype(np.int64) + offset for places in (starts, ends))
+    return [data[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+def attributes(tag: bytes) -> dict[str, str]:
+    return {name.decode(): value.decode(errors="replace") for name, value in _ATTRIBUTE.findall(tag)}
+
+
+def names_only(endings: Iterable[bytes], before: bytes = b"") -> set[bytes]:
+    """The distinct lists of attributes in these ends of tags, with their values cut short."""
+    lists = _VALUE_OR_END.sub(rb"\1", b"\n".join(endings)).split(b"\n")
+    return {before + each for each in set(lists)}
+
+
+def find_tags(data: bytes, start: int, end: int) -> Tags:
+    """A kind is told by one letter. The closing tags are checked whole here, and the others where they are read."""
     text, words = np.frombuffer(data, np.uint8)[start:], words_of(data)[start:]
     places = (text[: end - start + 1] == ord("<")).nonzero()[0]
     if data.find(b"<is>", start, end) >= 0:
@@ -80,4 +118,4 @@ def find_tags(data: bytes, start: int, end: int) -> tuple[Ints, Ints]:
         kinds[maybe] += EMPTY
     require(kinds[0] in _OPENS_ROW and kinds[-1] in (_ROW_END, ROW + EMPTY))
     require(not (kinds[:-1] * 16 + kinds[1:]).tobytes().translate(None, _PAIRS))
-    return places, kinds
+    return Tags(data, start, text, words, places, kinds)

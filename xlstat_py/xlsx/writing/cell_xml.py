@@ -13,11 +13,13 @@ from ...values.cells import ERROR_BITS, ERROR_CELLS, Cells, Ints, Scalar, bits, 
 from ...values.distinct import factorize, run_lengths
 from ...values.errors import ERRORS, SPILL, VALUE, ExcelError
 from ...values.text_pool import TextPool
-from ..reading import scanner
+from ..reading import opening_tags
 from ..reading.strings import write_text, write_texts
 
-TYPE_ATTRIBUTES = [b""] + [b' t="%b"' % name for name in scanner.CELL_TYPES[1:]]
-_TYPE_OF_KIND = np.array([scanner.NUMBER, scanner.NUMBER, scanner.BOOLEAN, scanner.STRING, scanner.ERROR], np.uint8)
+TYPE_ATTRIBUTES = [b""] + [b' t="%b"' % name for name in opening_tags.CELL_TYPES[1:]]
+_TYPE_OF_KIND = np.array(
+    [opening_tags.NUMBER, opening_tags.NUMBER, opening_tags.BOOLEAN, opening_tags.STRING, opening_tags.ERROR], np.uint8
+)
 
 
 def as_stored(cells: Cells) -> Cells:

@@ -26,8 +26,8 @@ def first_shared_strings(book: Book, parts: Parts) -> SharedStrings:
     cells = np.unique(bits(np.concatenate([np.zeros(0), *texts]))).view(np.float64)
     if len(cells):
         items = text_elements(cast(list[str], book.environment.pool.unbox_all(cells)), b"<si><t>%b</t></si>")
-        head = f'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n<sst xmlns="{namespace_of(parts.tree(book.part))}"'
-        xml = b'%b uniqueCount="%d">%b</sst>' % (head.encode(), len(items), b"".join(items))
+        space = namespace_of(parts.tree(book.part)).encode()
+        xml = b'<sst xmlns="%b" uniqueCount="%d">%b</sst>' % (space, len(items), b"".join(items))
         part = parts.sole_name(book.part, "sharedStrings")
         parts.add(book.part, "sharedStrings", part, SPREADSHEET_TYPE.format("sharedStrings"), xml)
     return SharedStrings(cells, np.zeros(len(cells), np.bool_))

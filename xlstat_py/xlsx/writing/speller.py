@@ -16,7 +16,7 @@ from ...syntax.prefixes import with_prefixes
 from ...syntax.shape import Shape
 from ...values.cells import Ints, Mask, bits, is_text
 from ...values.distinct import groups
-from ..reading import scanner
+from ..reading import opening_tags
 from ..reading.sources import SharedStrings
 from . import cell_xml
 
@@ -36,7 +36,7 @@ class Saving(NamedTuple):
     """The formulas that a library stored without the prefixes that Excel needs."""
 
 
-class Contents(NamedTuple):
+class SpelledCells(NamedTuple):
     """Arrays of bytes, with an element for each cell."""
 
     attributes: np.ndarray
@@ -64,8 +64,8 @@ class Speller:
             self._shared[block.number] = cell_xml.shared_formula_elements(text, block.rect, group)
         self._mark = saving.dynamic_mark() if any(block.mode is Mode.DYNAMIC for block in whole) else b""
         # Splicing leaves what is unusual about a cell where it stands.
-        spellings = sheet.formats.spellings if moved else None
-        self._spellings = (spellings.cells.flattened(), spellings.kinds) if spellings and spellings.kinds else None
+        details = sheet.formats.details if moved else None
+        self._details = (details.cells.flattened(), details.kinds) if details and details.kinds else None
 
     def _can_share(self, block: Block) -> bool:
         if block.mode is not Mode.PLAIN or block.rect.size < _WORTH_SHARING:
@@ -97,7 +97,7 @@ class Speller:
                 attributes[first] += self._mark * (block.mode is Mode.DYNAMIC)
         return formulas
 
-    def contents(self, rows: Ints, cols: Ints, with_formula: Mask | bool = True) -> Contents:
+    def contents(self, rows: Ints, cols: Ints, with_formula: Mask | bool = True) -> SpelledCells:
         """The cells come in reading order."""
         store, pool = self._sheet.store, self._sheet.pool
         addresses = store.addresses(rows, cols)
@@ -106,25 +106,25 @@ class Speller:
         indexes = self._saving.strings.indexes(cells[typed])
         inline = typed[indexes < 0]
         texts = cell_xml.value_elements(cells[inline], pool, inline=True)
-        types[typed], types[inline], cells[typed] = scanner.SHARED, scanner.INLINE, indexes
+        types[typed], types[inline], cells[typed] = opening_tags.SHARED, opening_tags.INLINE, indexes
         values, attributes = cell_xml.value_elements(cells, pool), _TYPE_ATTRIBUTES[types]
         values[inline] = texts
-        contents = Contents(attributes, self._formulas(rows, cols, owners * with_formula, attributes), values)
+        contents = SpelledCells(attributes, self._formulas(rows, cols, owners * with_formula, attributes), values)
         self._respect_file(contents, rows, cols, bits(store.values[addresses]) == bits(store.stored[addresses]))
         return contents
 
-    def _respect_file(self, contents: Contents, rows: Ints, cols: Ints, unchanged: Mask) -> None:
-        if self._spellings is None:
+    def _respect_file(self, contents: SpelledCells, rows: Ints, cols: Ints, unchanged: Mask) -> None:
+        if self._details is None:
             return
-        numbers = self._spellings[0].take(rows, cols)
+        numbers = self._details[0].take(rows, cols)
         for at in (numbers != UNSET).nonzero()[0].tolist():
-            spelling = self._spellings[1][numbers[at]]
-            contents.formulas[at] = contents.formulas[at].replace(b"<f", b"<f" + spelling.formula_attributes, 1)
-            if unchanged[at] and spelling.rich_text and not contents.formulas[at]:
-                kind = scanner.SHARED if spelling.rich_text.startswith(b"<v") else scanner.INLINE
-                contents.attributes[at], contents.values[at] = _TYPE_ATTRIBUTES[kind], spelling.rich_text + b"</c>"
+            detail = self._details[1][numbers[at]]
+            contents.formulas[at] = contents.formulas[at].replace(b"<f", b"<f" + detail.formula_attributes, 1)
+            if unchanged[at] and detail.rich_text and not contents.formulas[at]:
+                kind = opening_tags.SHARED if detail.rich_text.startswith(b"<v") else opening_tags.INLINE
+                contents.attributes[at], contents.values[at] = _TYPE_ATTRIBUTES[kind], detail.rich_text + b"</c>"
             if unchanged[at]:
-                contents.attributes[at] += spelling.attributes
+                contents.attributes[at] += detail.attributes
 
     def cells(self, keys: Ints, styles: Ints) -> np.ndarray:
         """For cells given by `reading_order`, a row each of the pieces that make its XML."""

@@ -11,7 +11,7 @@ import numpy as np
 from ...model.blocks import Mode
 from ...model.sheet import Sheet
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect, reading_order
-from ...values.cells import Ints, Mask, bits, is_blank, is_text
+from ...values.cells import Ints, Mask, bits, is_blank, is_number, is_text
 from ..package import Deflated, deflate
 from ..reading.scanner import Layout
 from ..reading.sources import Piece, SheetSource
@@ -137,7 +137,7 @@ class Splicer:
 
     def _revalued(self, layout: Layout, at: Ints, addresses: Ints) -> list[Edits]:
         cells = self._values[addresses[at]]
-        types, numbers = cell_xml.types_of(cells), cells == cells
+        types, numbers = cell_xml.types_of(cells), is_number(cells)
         retyped, plain, other = types != layout.types[at], at[numbers], at[~numbers]
         attributes = list(map(TYPE_ATTRIBUTES.__getitem__, types[retyped].tolist()))
         edits = [

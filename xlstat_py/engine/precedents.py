@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from ..engine.calculator import Calculator
-from ..engine.compiling.compiler import Compiler
-from ..engine.recursion import TooDeep
-from ..engine.scheduling.problems import Cell, extent
 from ..functions.declaring.frame import Frame
 from ..model.blocks import Mode
 from ..model.grids import Area
 from ..syntax import tree
 from ..values.errors import Uncalculable
+from .calculator import Calculator
+from .compiling.compiler import Compiler
+from .recursion import TooDeep
+from .scheduling.problems import Cell, extent
 
 
 def _leads_elsewhere(calculator: Calculator, node: tree.Node) -> bool:
@@ -26,7 +26,7 @@ def indirect_areas(calculator: Calculator, cell: Cell) -> list[Area]:
     """The ranges that are known only once the formula runs."""
     block, row, col = cell
     evaluator, areas = calculator.evaluator, []
-    if block.shape.tree is None or "reaches" not in evaluator.program(block).traits:
+    if block.shape.tree is None or "indirect" not in evaluator.program(block).traits:
         return []
     compiler = Compiler(evaluator.programs, calculator.book, block.sheet, block.mode is not Mode.PLAIN)
     frame = Frame(evaluator, block, row, col, block.params)

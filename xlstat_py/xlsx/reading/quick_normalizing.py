@@ -1,4 +1,4 @@
-"""A shortcut to `respell` for the two common departures: a prefix on every tag, as .NET writes, and indentation.
+"""A shortcut to `normalized_sheet` for two common departures: a prefix on every tag, as .NET writes, and indentation.
 
 It changes nothing that an XML parser would read differently, and the scanner then checks the result as it does any.
 """
@@ -23,7 +23,7 @@ def _unindented(rows: bytes) -> Iterator[bytes]:
         start = end
 
 
-def quickly_respelled(data: bytes) -> bytes:
+def quickly_normalized(data: bytes) -> bytes:
     """The same bytes if this is no such sheet."""
     opening = _OPENING.search(data)
     if opening is None:

@@ -12,7 +12,7 @@ from ...model.document.trees import Element, parse_streaming, serialize
 from ...syntax.address_text import parse_cell
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, cell_name
 from ...values.errors import InputError
-from .scanner import CELL_TYPES
+from .opening_tags import CELL_TYPES
 from .strings import escape_xml
 
 _XML = "http://www.w3.org/XML/1998/namespace"
@@ -103,7 +103,7 @@ class _Rows:
             yield f'<row r="{row + 1}"{self._attributes.get(row, "")}>{cells}</row>'.encode()
 
 
-def respell(data: bytes, part: str) -> bytes:
+def normalized_sheet(data: bytes, part: str) -> bytes:
     rows = _Rows()
     root = parse_streaming(data, part, "row", rows.read)
     bodies = list(root.iter("{*}sheetData"))
