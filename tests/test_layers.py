@@ -1,6 +1,7 @@
 """What import-linter's contracts cannot say."""
 
 import ast
+import re
 
 import grimp
 
@@ -17,8 +18,8 @@ def test_no_cycle_of_imports_has_more_than_five_files():
 
 def test_only_the_model_writes_the_arrays_of_cells():
     def writes(node):
-        is_layer = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
-        return is_layer and getattr(node.value, "attr", "") in ("values", "stored", "owners", "last")
+        is_write = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
+        return is_write and re.search(r"store\.(values|stored|owners|last)$", ast.unparse(node.value))
 
     paths = (ROOT / "xlstat_py").rglob("*.py")
     assert {path.name for path in paths if any(map(writes, ast.walk(ast.parse(path.read_bytes()))))} == set()

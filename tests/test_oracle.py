@@ -56,7 +56,10 @@ def test_results_match_and_all_else_is_kept(path):
     assert result.differing == known_cells_that_differ(path), str(result)
     before, after = unzipped(path.read_bytes()), unzipped(written_afresh(xl.load(path)))
     assert list(after) == list(before)
-    assert [name for name in before if after[name] != before[name] and not name.startswith(BOOKKEEPING)] == []
+    changed = [name for name in before if after[name] != before[name] and not name.startswith(BOOKKEEPING)]
+    # A chart of random numbers stores the new ones.
+    draws = any(b"RAND" in content for content in before.values())
+    assert [name for name in changed if not (draws and name.startswith("xl/charts/chart"))] == []
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,8 @@ def test_a_copy_is_independent(make, calculated):
     assert other["Loan!H2"] == book["Loan!H2"] and "New" not in book and "Mine" not in book
     assert before in (None, book.to_bytes())
     book["Rate"] = 0.01
-    assert xl.load(other.to_bytes())["Payment"] == other["Payment"] == pytest.approx(payment(0.06))
+    (saved := xl.load(other.to_bytes())).function(twice)
+    assert saved["Payment"] == other["Payment"] == pytest.approx(payment(0.06))
 
 
 def test_a_copy_knows_what_could_not_be_calculated():

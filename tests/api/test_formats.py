@@ -154,7 +154,7 @@ def test_a_chart_stores_the_values_that_it_shows(kind):
     book.add_chart(chart_of(kind, "S!A1:A3"), "C20:H30")
     book["A2"] = 4
     assert len(opened(book)._charts) == 2 and not audit_findings(data := book.to_bytes())
-    assert re.findall(rb"<v>([^<]*)", unzipped(data)["xl/charts/chart2.xml"]) == [b"Sales", b"4", b"8"]
+    assert re.findall(rb"<c:v>([^<]*)", unzipped(data)["xl/charts/chart2.xml"]) == [b"Sales", b"4", b"8"]
 
 
 def test_a_chart_of_a_missing_sheet_is_refused():

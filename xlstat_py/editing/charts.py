@@ -82,7 +82,9 @@ def add_chart(book: Book, sheet: Sheet, rect: Rect, chart: Any, offset: int = 0)
     # A Strict file has other namespaces, which are told from that of its relationships.
     base = relationships.replace("officeDocument", "drawingml").removesuffix("relationships")
     namespaces = {"xdr": f"{base}spreadsheetDrawing", "a": f"{base}main", "c": f"{base}chart", "r": relationships}
-    root = parse_xml(as_text(chart._write()).replace(f'="{_TRANSITIONAL}', f'="{base}').encode(), "the chart")
+    # With Excel's own prefixes, which simple readers look for.
+    root = etree.Element(f"{{{namespaces['c']}}}chartSpace", nsmap={key: namespaces[key] for key in "car"})
+    root.extend(parse_xml(as_text(chart._write()).replace(f'="{_TRANSITIONAL}', f'="{base}').encode(), "the chart"))
     _check_references(book, root)
     _state_defaults(root)
 

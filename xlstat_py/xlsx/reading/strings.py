@@ -74,7 +74,7 @@ def inline_text(content: bytes) -> str:
 
 
 def _is_rich(item: Element) -> bool:
-    return len(item) > 1 or item.find("{*}r") is not None
+    return next(item.iter("{*}r", "{*}rPh"), None) is not None
 
 
 def _streamed_strings(data: bytes, part: str) -> tuple[list[str], list[int]]:
