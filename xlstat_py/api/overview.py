@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from html import escape
 
 import numpy as np
 
@@ -49,6 +48,8 @@ def formulas_in(book: Book, area: Area) -> dict[str, str]:
 
 def as_html(book: Book, name: str) -> str:
     """It calculates nothing, so a spill counts as the file has it."""
+    from html import escape
+
     rows = [["Sheet", "Used range", "Formulas", "Tables"]]
     for sheet in book.sheets[:_MOST_LISTED]:
         tables = [table.name for table in book.tables.values() if table.sheet is sheet]

@@ -7,7 +7,6 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from glob import glob
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -36,6 +35,8 @@ def _matches(pattern: str) -> list[str]:
     """The shells of Windows leave `*.xlsx` and `~` to the program."""
     if os.path.exists(pattern):
         return [pattern]
+    from glob import glob
+
     return sorted(glob(os.path.expanduser(pattern), recursive=True)) or [pattern]
 
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 from copy import copy
-from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -30,6 +29,8 @@ def _mixed(key: Any, number: Any) -> Any:
 
 
 def _digest(*parts: object) -> int:
+    from hashlib import blake2b
+
     return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest())
 
 
