@@ -1,0 +1,35 @@
+"""Stored figures that their sources no longer give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...api.showing import shown
+from ...values.cells import is_pending
+from ...values.comparison import agree
+from ...values.errors import InputError
+from ...values.phrases import counted
+from ..checking import ABSOLUTE, RELATIVE, check
+from ..survey import Survey, Suspect
+
+
+def stale_results(survey: Survey) -> Iterator[Suspect]:
+    """The root causes that `check` finds. A workbook that stores no results, or was edited since, has none."""
+    atlas, book = survey.atlas, survey.book
+    formulas = atlas.owners != 0
+    stored = atlas.layer("stored")[formulas]
+    if book.edited or (book.has_placeholders and not stored[~is_pending(stored)].any()):
+        return
+    if (is_pending(stored) | agree(atlas.values[formulas], stored, RELATIVE, ABSOLUTE)).all():
+        return
+    with suppress(InputError):
+        for cause in check(survey.workbook).root_causes:
+            copies = f" Likewise {counted(cause.copies - 1, 'other cell')} in {cause.span}." * (cause.copies > 1)
+            reason = f"The file stores {shown(cause.stored)}, and the formula gives {shown(cause.computed)}.{copies}"
+            sure = type(cause.stored) is type(cause.computed) and not cause.note
+            yield Suspect("stale result", survey.space.locate(cause.cell), reason, sure)
+
+
+def stale_pivots(survey: Survey) -> Iterator[Suspect]:
+    yield from ()
