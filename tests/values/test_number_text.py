@@ -6,7 +6,7 @@ import pytest
 
 from xlstat_py.values.environment import Environment
 from xlstat_py.values.number_text import number_to_text, text_to_number
-from xlstat_py.values.regions import CHINESE, Region
+from xlstat_py.values.regions import Region
 
 
 @pytest.mark.parametrize(
@@ -79,5 +79,5 @@ def test_text_that_is_no_number(text):
 def test_dates_follow_the_date_system_and_the_region():
     assert read("2024-03-15", date1904=True) == 45366 - 1462
     assert read("1903-12-31", date1904=True) is None
-    assert read("2/3/2023", day_first=True) == 44987
-    assert read("24-3-15", code_page=CHINESE) == 45366
+    assert read("2/3/2023", order="dmy") == 44987
+    assert read("24-3-15", order="ymd") == 45366

@@ -20,6 +20,7 @@ from ..syntax.addresses import Rect
 from ..values.cells import PENDING_CELL, Cells, Ints, Mask, is_blank, is_pending
 from ..values.comparison import agree
 from ..values.errors import InputError
+from ..values.region_data import region_named
 from ..xlsx.reading.provenance import stored_by
 from ..xlsx.writing.cell_xml import as_stored
 from .causes import Causes
@@ -161,9 +162,13 @@ def check_workbook(
         search = Causes(calculator, differing, same, ranges, engine != "formulas")
         causes = search.find() if count else []
     origin = stored_by((other or book).model)
-    return CheckResult(
+    result = CheckResult(
         book.name, origin, matched, count, skipped.counts.total(), causes, skipped.reasons(), not search.complete
     )
+    if not book.environment.region_was_needed:
+        return result
+    region, reason, _ = book.environment.finding
+    return result._replace(region=region.tag, region_note=f"Calculated as in {region}, because {reason}.")
 
 
 def check(
@@ -174,6 +179,7 @@ def check(
     abs: float = ABSOLUTE,
     functions: Iterable[Callable[..., Any]] = (),
     engine: str = "xlstat",
+    region: str | None = None,
     day_first: bool | None = None,
     limit: float = 1,
 ) -> CheckResult:
@@ -184,7 +190,11 @@ def check(
     """
     if engine not in ("xlstat", "formulas") or not (rel >= 0 and abs >= 0):
         raise InputError("the engine is 'xlstat' or 'formulas', and tolerances are not negative")
-    book = source.copy() if isinstance(source, Workbook) else load(source, day_first=day_first, limit=limit)
+    book = source.copy() if isinstance(source, Workbook) else load(source, limit=limit)
+    if region is not None or day_first is not None:
+        environment = workspace_of(book).environment
+        environment.day_first = day_first
+        environment.give_region(environment.given_region if region is None else region_named(region))
     for function in functions:
         book.function(function)
     other = against if against is None or isinstance(against, Workbook) else load(against, limit=limit)

@@ -57,6 +57,10 @@ class CheckResult(NamedTuple):
     reasons: list[NotChecked]
     more_causes: bool
     """The search stopped at the causes listed."""
+    region: str | None = None
+    """The tag of the region that it was calculated in. None if no formula depends on it."""
+    region_note: str = ""
+    """The region's chief settings, and why it was chosen."""
 
     @property
     def ok(self) -> bool:
@@ -79,5 +83,6 @@ class CheckResult(NamedTuple):
             f"{self.not_checked:,} not checked",
             *[f"  {r.cells:,} not checked, such as {r.example}: {printable(r.reason)}" for r in self.reasons],
             f"Compared with results stored by {printable(self.stored_by)}.{caveat}",
+            *[printable(self.region_note)] * bool(self.region),
         ]
         return "\n\n".join([*parts, "\n".join(summary)])

@@ -13,7 +13,15 @@ from ..files import naming
 from ..values.errors import InputError
 from .many import find_workbooks, for_each, names_one_file
 from .opening import Setup
-from .options import day_first_option, functions_option, jobs_option, json_option, limit_option, scheduler_option
+from .options import (
+    day_first_option,
+    functions_option,
+    jobs_option,
+    json_option,
+    limit_option,
+    region_option,
+    scheduler_option,
+)
 from .output import echo_json, echo_table
 
 _TOLERANCE = click.FloatRange(0)
@@ -42,6 +50,7 @@ def _check(
     "--abs", "absolute", type=_TOLERANCE, default=ABSOLUTE, metavar="X", show_default=True, help="Absolute tolerance."
 )
 @click.option("--engine", type=click.Choice(["xlstat", "formulas"]), default="xlstat", help="Who calculates.")
+@region_option
 @day_first_option
 @functions_option
 @limit_option
@@ -56,6 +65,7 @@ def command(
     absolute: float,
     engine: str,
     functions: str | None,
+    region: str | None,
     day_first: bool | None,
     limit: float,
     jobs: int | None,
@@ -78,7 +88,12 @@ def command(
     with naming(against):
         other = (against, Path(against).read_bytes()) if against else None
     work = partial(
-        _check, Setup.of(functions=functions, day_first=day_first, limit=limit), other, rel, absolute, engine
+        _check,
+        Setup.of(functions=functions, day_first=day_first, limit=limit, region=region),
+        other,
+        rel,
+        absolute,
+        engine,
     )
     outcomes = list(for_each(work, books, jobs, scheduler))
     results = [outcome for outcome in outcomes if isinstance(outcome, CheckResult)]

@@ -6,7 +6,6 @@ import csv
 import io
 import re
 from collections import Counter
-from functools import partial
 from itertools import dropwhile, islice
 
 import chardet
@@ -14,6 +13,7 @@ import numpy as np
 
 from ..values.cells import MAX_TEXT_LENGTH
 from ..values.errors import InputError
+from ..values.region_data import region_named
 from .numerals import is_missing, is_numeral, read_number
 from .table import MOST_CELLS, Note, RawCells, Reading
 
@@ -24,14 +24,37 @@ _TWO_NUMBERS = re.compile(r"[-+]?\d[\d.]*,(?!0\d)\d[\d.]*")
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table|meta)\b", re.IGNORECASE)
 _SAMPLE_ROWS = 200
 
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_CODE_PAGES = {"cp1252": 0.0, "gb18030": 0.0, "cp932": 0.015, "cp1250": 0.02, "cp1254": 0.02}
+_CODE_PAGES |= {"big5hkscs": 0.04, "cp1251": 0.05, "cp949": 0.09}
+"""What Excel writes, with the lead in confidence that each needs: a header such as "°C,µg" is good Korean too."""
+_NO_MATCH = -0.045
+"""Short of its lead by this much, a code page is merely one in which the bytes are valid."""
+_FOREIGN_WORDS = re.compile(rb"(?<![A-Za-z ])[A-Za-z ]*+[\x80-\xff][^,;\t\r\n]*")
+_WIDER_PAGES = {"gbk": "gb18030", "cp950": "big5hkscs"}
 
-# These are what Chinese and Western Excel write. A short table has too little text to choose among more.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
-_detect = partial(chardet.detect, include_encodings=_ENCODINGS, compat_names=False, no_match_encoding="gb18030")
+
+def _detect(data: bytes, region: str | None) -> str | None:
+    page = None if region is None else region_named(region).code_page
+    pages = [_WIDER_PAGES.get(page, page)] if page else list(_CODE_PAGES)
+    if not data.isascii() and b"\0" not in data:
+        # Numbers say nothing of the encoding, but would dilute the confidence.
+        data = b" ".join(dict.fromkeys(_FOREIGN_WORDS.findall(data))) + b" "
+    found = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) + 1,
+        include_encodings=_UNICODE + pages,
+        compat_names=False,
+        no_match_encoding=pages[0],
+    )
+    leads = {each["encoding"]: each["confidence"] - _CODE_PAGES.get(each["encoding"] or "", 0) for each in found}
+    # Only GB 18030 holds all of Unicode, and chardet does not know it by its rare characters alone.
+    return max(leads, key=leads.__getitem__) if page or max(leads.values()) > _NO_MATCH else "gb18030"
 
 
-def _decode(data: bytes, given: str | None) -> tuple[str, list[Note]]:
-    encoding = given or _detect(data, max_bytes=len(data) + 1)["encoding"]
+def _decode(data: bytes, given: str | None, region: str | None) -> tuple[str, list[Note]]:
+    encoding = given or _detect(data, region)
     if encoding is None:
         raise InputError("this is neither a workbook nor text in a usual encoding; if it is text, give --encoding")
     try:
@@ -39,7 +62,7 @@ def _decode(data: bytes, given: str | None) -> tuple[str, list[Note]]:
     except (LookupError, UnicodeError) as error:
         raise InputError(f"it cannot be read as {encoding}: {error}; name its encoding with --encoding") from None
     guess = Note("The text was read as {encoding}. If it looks wrong, give --encoding.", encoding=encoding)
-    return text, [] if given or encoding.startswith(("ascii", "utf")) else [guess]
+    return text, [] if given or region or encoding.startswith(("ascii", "utf")) else [guess]
 
 
 def _regularity(text: str, delimiter: str) -> int:
@@ -79,7 +102,7 @@ def _check_size(cells: int) -> None:
 
 
 def read_delimited(data: bytes, reading: Reading) -> tuple[RawCells, list[Note]]:
-    text, notes = _decode(data, reading.encoding)
+    text, notes = _decode(data, reading.encoding, reading.region)
     text = text.rstrip("\x1a")
     if not text.strip():
         raise InputError("the file is empty")

@@ -13,11 +13,11 @@ from ..values.cells import Scalar
 from ..values.coercion import typed_value
 from ..values.date_text import full_year
 from ..values.errors import InputError
+from ..values.regions import ANY_LOGICAL, DAY_FIRST, YEAR_FIRST
 from . import Column, Dataset, Kind, Note, are_row_numbers
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T(?=\d)|(?= |$))")
-_LOGICALS = {"wahr": "TRUE", "falsch": "FALSE", "vrai": "TRUE", "faux": "FALSE", "verdadero": "TRUE", "falso": "FALSE"}
 
 
 def _is_day_first(column: Column, texts: list[str], given: bool | None) -> bool:
@@ -88,8 +88,17 @@ class ScenarioInputs:
     def _as_typed(self, column: Column, values: list[Any]) -> list[Any]:
         """Dates, times and logicals, for a cell that does not hold text."""
         texts = [value.strip() for value in dict.fromkeys(values) if isinstance(value, str)]
-        day_first = _is_day_first(column, texts, self._book.environment.day_first)
-        read = {text: typed_value(_LOGICALS.get(text.lower()) or _year_first(text, day_first)) for text in texts}
+        environment = self._book.environment
+        given, region = environment.day_first, environment.given_region
+        if given is None and region and region.order != YEAR_FIRST:
+            given = region.order == DAY_FIRST
+        day_first = _is_day_first(column, texts, given)
+        read = {
+            text: ANY_LOGICAL[text.upper()]
+            if text.upper() in ANY_LOGICAL
+            else typed_value(_year_first(text, day_first))
+            for text in texts
+        }
         return [
             value if not isinstance(value, str) or isinstance(read[value.strip()], str) else read[value.strip()]
             for value in values

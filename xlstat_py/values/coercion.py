@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 import numpy as np
 
 from .cells import ERROR_CELLS, Cells, Scalar, bits, is_blank, is_function, is_logical, is_number, is_text
-from .environment import pool
-from .errors import ERRORS_BY_TEXT, VALUE, ExcelError, Fail
+from .environment import current, pool
+from .errors import ERRORS_BY_TEXT, VALUE, ExcelError, Fail, InputError
 from .number_text import number_to_text, text_to_number
+from .regions import ANY_LOGICAL
 
+_WITH_A_POINT = r"[-+]?(?:0?\.\d+|\d+\.(?:\d\d?|\d{4,})) ?%?"
 LOGICALS = {"TRUE": True, "FALSE": False}
 WORDS: dict[str, Scalar] = {**LOGICALS, **ERRORS_BY_TEXT}
 """The values that are spelled as words, in capitals."""
+
+
+def logical_named(text: str) -> bool | None:
+    """The logical that the text is in the language of the workbook's Excel."""
+    word = text.upper()
+    return ANY_LOGICAL[word] if word in ANY_LOGICAL and word in current().region.logicals else None
 
 
 def _plain(value: float) -> float:
@@ -27,8 +36,14 @@ def typed_value(text: str) -> Scalar:
     """What Excel makes of text that is typed into a cell."""
     if text.startswith("'") or not text:
         return text[1:] if text else None
-    number = text_to_number(text)
-    return WORDS.get(text.upper(), text) if number is None else number
+    environment = current().for_typing(is_date=bool(re.match(r"\d\d?[-/]\d", text)))
+    with environment.active():
+        if re.fullmatch(_WITH_A_POINT, text) and environment.given_region and environment.region.decimal == ",":
+            # Excel would make a date or text of it, which is never what was meant.
+            raise InputError(f"{text!r} is no number in {environment.region.tag}; write {text.replace('.', ',')}")
+        number = text_to_number(text)
+        logical = logical_named(text)
+    return number if number is not None else WORDS.get(text.upper(), text) if logical is None else logical
 
 
 def to_number(value: Scalar) -> float:
@@ -54,7 +69,7 @@ def to_text(value: Scalar) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
+        return current().region.logicals[value]
     if isinstance(value, ExcelError):
         raise Fail(value)
     return number_to_text(_plain(value))
@@ -64,9 +79,9 @@ def to_logical(value: Scalar) -> bool:
     if isinstance(value, ExcelError):
         raise Fail(value)
     if isinstance(value, str):
-        if value.upper() not in LOGICALS:
+        if (logical := logical_named(value)) is None:
             raise Fail(VALUE)
-        return LOGICALS[value.upper()]
+        return logical
     return value is not None and bool(_plain(value))
 
 

@@ -5,28 +5,29 @@ from __future__ import annotations
 import re
 
 from .calendar import LAST_YEAR, SECONDS_A_DAY, serial_of
+from .date_names import JAPANESE_ERAS, month_numbers
 from .environment import current
-from .regions import CHINESE
+from .regions import DAY_FIRST, YEAR_FIRST, Doubt
 
-MONTH_NAMES = [
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-]
-_MONTHS = {name[:end].lower(): month for month, name in enumerate(MONTH_NAMES, 1) for end in range(3, len(name) + 1)}
+MONTH_STARTS = """jan feb mar apr may jun jul aug sep oct nov dec mär mrz mai okt dez fév avr jui aoû déc ene abr ago
+    dic fev set out gen mag giu lug ott maa mrt mei sty lut kwi maj cze lip sie wrz paź lis gru oca şub nis haz tem
+    ağu eyl eki kas ara янв фев мар апр май мая июн июл авг сен окт ноя дек"""
+"""Beside one number, only a word that starts so may be a month. A label such as "Item 12" thus needs no region."""
 _LAST_SHORT_YEAR_OF_2000S = 29
 _LONGEST_MONTH = 31
 
 # The patterns are compiled on first use, since most workbooks read no date from text.
 _FIELD = "([0-9]{1,4})"
 _CLOCK = (
-    r"(?<![^ 日])(?P<half>[上下]午)? *(?P<first>[0-9]{1,4})"
-    r"(?: *[:时時] *(?P<second>[0-9]{1,4})?(?: *[:分] *(?P<third>[0-9]{1,4})?秒?)?(?P<fraction>\.[0-9]*)?"
+    r"(?<![^ 日])(?P<half>[上下]午|오[전후])? *(?P<first>[0-9]{1,4})"
+    r"(?: *[:时時] *(?P<second>[0-9]{1,4})?(?: *[:分] *(?P<third>[0-9]{1,4})?秒?)?(?P<fraction>\.[0-9]*|,[0-9]+)?"
     r"|(?= +[ap]m?\b))"
     r"(?: +(?P<meridiem>[ap])m?)?(?![^ ])"
 )
-_NUMERIC_DATE = rf"{_FIELD} *[-/] *{_FIELD}(?: *[-/] *{_FIELD})?"
-_CHINESE_DATE = rf"(?:{_FIELD}年)?{_FIELD}月(?:{_FIELD}日)?"
-_NAMED_DATE = rf"(?:{_FIELD}[-/ ]*)?([a-z]{{3,9}})(?:[-/., ]*{_FIELD}(?:[-/, ]+{_FIELD})?)?"
+_NUMERIC_DATE = rf"{_FIELD} *[-/.] *{_FIELD}(?: *[-/.] *{_FIELD}\.?)?"
+_EAST_ASIAN_DATE = rf"(?:{_FIELD}[年년] *)?{_FIELD}[月월](?: *{_FIELD}[日일])?"
+_ERA_DATE = r"([mtshr]|[明大昭平令].?(?=[0-9]+年))([0-9]{1,2})[-/.年]([0-9]{1,2})[-/.月]([0-9]{1,2})日?"
+_NAMED_DATE = rf"(?:{_FIELD}(\.?)[-/ ]*)?([^\W\d_]{{3,12}})(?:[-/., ]*{_FIELD}(?:[-/, ]+{_FIELD})?)?(?: ?г\.?)?"
 
 _Reading = tuple[str | None, str, str]
 """A year, month and day as they were written. No year means this year."""
@@ -48,7 +49,10 @@ def text_to_moment(text: str) -> float | None:
 
 def _time(clock: re.Match[str]) -> float | None:
     hours, minutes, seconds = (int(clock[field] or 0) for field in ("first", "second", "third"))
-    if clock["fraction"] and not clock["third"]:
+    fraction = clock["fraction"] or ""
+    if fraction and fraction[0] != current().region.decimal:
+        return None
+    if fraction and not clock["third"]:
         hours, minutes, seconds = 0, hours, minutes
     # One field may run over, as in 25:00 or 0:90.
     overruns = (hours > 23) + (minutes > 59) + (seconds > 59)
@@ -56,8 +60,8 @@ def _time(clock: re.Match[str]) -> float | None:
     if overruns > 1 or (half and (overruns or hours > 12)):
         return None
     if half:
-        hours = hours % 12 + 12 * (half in ("p", "下午"))
-    return (3600 * hours + 60 * minutes + seconds + round(float("0" + (clock["fraction"] or "")), 3)) / SECONDS_A_DAY
+        hours = hours % 12 + 12 * (half in ("p", "下午", "오후"))
+    return (3600 * hours + 60 * minutes + seconds + round(float("0." + fraction[1:]), 3)) / SECONDS_A_DAY
 
 
 def _date(text: str) -> float | None:
@@ -68,30 +72,54 @@ def _date(text: str) -> float | None:
 def _readings(text: str) -> list[_Reading]:
     """What the text may mean, in the order in which Excel tries it."""
     if found := re.fullmatch(_NUMERIC_DATE, text):
-        return _numeric_readings(*found.groups())
-    if (found := re.fullmatch(_NAMED_DATE, text)) and found[2] in _MONTHS:
-        month = str(_MONTHS[found[2]])
-        fields = [field for field in found.group(1, 3, 4) if field]
-        if len(fields) == 2:
-            if re.search(r"[a-z] +[0-9]+ +[0-9]", text):
-                return []  # "Jan 2 2026" wants its comma.
-            return [(fields[1], month, fields[0]), (fields[0], month, fields[1])][: 1 + (len(found[1] or "") == 4)]
-        if len(fields) == 1 and found[1] and int(found[1]) <= _LONGEST_MONTH:
-            return [(None, month, found[1])]  # "31-Apr" is no date, though "Apr-31" is in 1931.
-        return [(None, month, fields[0]), (fields[0], month, "1")] if len(fields) == 1 else []
-    if (found := re.fullmatch(_CHINESE_DATE, text)) and (found[1] or found[3]):
-        return [(found[1], found[2], found[3] or "1")]
+        return _numeric_readings(text, *found.groups())
+    if found := re.fullmatch(_NAMED_DATE, text):
+        return _named_readings(text, found)
+    if (found := re.fullmatch(_EAST_ASIAN_DATE, text)) and (found[1] or found[3]):
+        return [(found[1], found[2], found[3] or "1")] if "월" not in text or current().region.language == "ko" else []
+    if (found := re.fullmatch(_ERA_DATE, text)) and current().region.language == "ja":
+        year = int(found[2])
+        starts = [start for start, names in JAPANESE_ERAS if found[1].upper() in names and year]
+        return [(str(start[0] + year - 1), found[3], found[4]) for start in starts]
     return []
 
 
-def _numeric_readings(first: str, second: str, third: str | None) -> list[_Reading]:
+def _reads_dots() -> bool:
+    region = current().region
+    return region.date_separator == "." or region.language == "ko"
+
+
+def _named_readings(text: str, found: re.Match[str]) -> list[_Reading]:
+    fields = [field for field in found.group(1, 4, 5) if field]
+    if not (len(fields) == 2 or (len(fields) == 1 and found[3][:3] in MONTH_STARTS)):
+        return []
+    month = str(month_numbers(current().region.tag).get(found[3], ""))
+    if not month or (found[2] and not _reads_dots()):
+        return []
+    if len(fields) == 2:
+        if re.search(r"[a-z] +[0-9]+ +[0-9]", text):
+            return []  # "Jan 2 2026" wants its comma.
+        return [(fields[1], month, fields[0]), (fields[0], month, fields[1])][: 1 + (len(found[1] or "") == 4)]
+    if found[1] and int(found[1]) <= _LONGEST_MONTH:
+        return [(None, month, found[1])]  # "31-Apr" is no date, though "Apr-31" is in 1931.
+    return [(None, month, fields[0]), (fields[0], month, "1")]
+
+
+def _numeric_readings(text: str, first: str, second: str, third: str | None) -> list[_Reading]:
+    if "." in text and not _reads_dots():
+        return []
     if len(first) == 4:
         return [(first, second, third or "1")]
-    region = current().region
-    month, day = (second, first) if region.day_first else (first, second)
+    if len(first) == 3 or len(second) > 2:
+        return [] if third else [(second, first, "1")]
+    environment = current()
+    order = environment.region.order
+    if third and int(first) != int(second) and min(int(first), int(second)) <= 12:
+        environment.doubt(Doubt.ORDER, text)
+    month, day = (second, first) if order == DAY_FIRST else (first, second)
     if third is None:
         return [(None, month, day), (second, first, "1")]
-    return [(first, second, third)] if region.code_page == CHINESE else [(third, month, day)]
+    return [(first, second, third)] if order == YEAR_FIRST else [(third, month, day)]
 
 
 def full_year(short_year: int) -> int:

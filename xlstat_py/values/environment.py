@@ -1,4 +1,4 @@
-"""What a calculation needs besides its cells: the text pool, the date system, the clock and the meter."""
+"""What a calculation needs besides its cells: the text pool, the date system, the region, the clock and the meter."""
 
 from __future__ import annotations
 
@@ -10,11 +10,13 @@ from copy import copy
 from datetime import datetime
 from functools import cached_property
 from threading import Lock
+from typing import Any
 
 import numpy as np
 
 from .meter import Meter
-from .regions import Region
+from .region_data import region_named
+from .regions import DAY_FIRST, MONTH_FIRST, US, Doubt, Finding, Region
 from .text_pool import TextPool
 
 # Room for the deepest LAMBDA recursion that we allow. Chains of cells use no recursion.
@@ -45,28 +47,70 @@ _DEEP_RECURSION = _DeepRecursion()
 
 
 class Environment:
-    def __init__(self, now: datetime | None = None, day_first: bool | None = None, limit: float = 1) -> None:
+    def __init__(
+        self, now: datetime | None = None, day_first: bool | None = None, limit: float = 1, region: str | None = None
+    ) -> None:
         self.meter = Meter(limit)
         self.pool = TextPool(self.meter)
         self.date1904 = False
         self.fixed_now = now
         self.now = now or datetime.now()
         self.day_first = day_first
+        self.given_region = None if region is None else region_named(region)
         self.pattern_seconds = 0.0
         """How far regular expressions have overrun the time that ordinary ones take."""
-        self.find_region: Callable[[], Region] = Region
+        self.find_region: Callable[[], Finding] = Finding
+        self.on_doubt: Callable[[Doubt, str], None] | None = None
+        self.read_in_region: dict[str, Any] = {}
+        """The criteria read so far. Like the pool's derived values, they hold only for this region."""
 
     def fork(self) -> Environment:
+        """Whoever owns the fork gives it its own `find_region` and `on_doubt`."""
         other = copy(self)
         other.meter = Meter(self.meter.limit)
         other.pool = self.pool.fork(other.meter)
+        other.find_region, other.on_doubt, other.read_in_region = Finding, None, {}
         return other
 
     @cached_property
+    def finding(self) -> Finding:
+        """Few formulas depend on the region, so the file is not searched for it until one does."""
+        found = Finding(self.given_region, "it was given") if self.given_region else self.find_region()
+        if self.day_first is None:
+            return found
+        region = found.region._replace(order=DAY_FIRST if self.day_first else MONTH_FIRST)
+        return Finding(region, found.reason, found.doubts - {Doubt.ORDER})
+
+    @cached_property
     def region(self) -> Region:
-        """Few formulas depend on it, so the file is not searched for it until one does."""
-        region = self.find_region()
-        return region if self.day_first is None else region._replace(day_first=self.day_first)
+        return self.finding.region
+
+    @property
+    def region_was_needed(self) -> bool:
+        return "region" in vars(self)
+
+    def give_region(self, region: Region | None) -> None:
+        """Forget the region and all that was read in it. The results that cells hold are the caller's to renew."""
+        self.given_region = region
+        self.read_in_region.clear()
+        self.pool.derived.clear()
+        for cached in ("finding", "region"):
+            vars(self).pop(cached, None)
+
+    def doubt(self, doubt: Doubt, text: str = "") -> None:
+        """Say that the result in hand would be another if the question had another answer."""
+        if self.on_doubt and doubt in self.finding.doubts:
+            self.on_doubt(doubt, text)
+
+    def for_typing(self, is_date: bool) -> Environment:
+        """A value that the user types is in the region that the user gave. The file decides only the order of dates."""
+        other = copy(self)
+        other.on_doubt = None
+        if not self.given_region:
+            other.find_region = lambda: Finding(US._replace(order=self.region.order) if is_date else US)
+            for cached in ("finding", "region"):
+                vars(other).pop(cached, None)
+        return other
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -88,3 +132,13 @@ current = _CURRENT.get
 
 def pool() -> TextPool:
     return current().pool
+
+
+def region_of_marks() -> Region:
+    """The region, for a result that rests on its decimal and thousands separators."""
+    environment = _CURRENT.get(None)
+    if environment is None:
+        return US
+    if environment.finding.doubts:
+        environment.doubt(Doubt.MARKS)
+    return environment.region

@@ -6,6 +6,8 @@ import re
 
 from .cells import SMALLEST
 from .date_text import text_to_moment
+from .environment import current, region_of_marks
+from .regions import NO_BREAK_SPACE, Doubt, Region
 
 SIGNIFICANT_DIGITS = 15
 _WIDEST = 20
@@ -21,8 +23,13 @@ _AMOUNT = (
     r"|(?P<whole>[0-9]+) +(?P<numerator>[0-9]{1,5})/(?P<denominator>[0-9]{1,5}))"
     r"(?P<after>[)%€ ]*)"
 )
+_CURRENCY = r"R\$|zł|kr\.?|Kč|Ft|CHF|lei|грн|р\.|[$£¥₩₽₺฿₹₴₪₫]"
+_BESIDE_DIGITS = rf"(?:[-+()%€\s]|{_CURRENCY})*"
+_LIKE_AN_AMOUNT = rf"{_BESIDE_DIGITS}[.,]?[0-9][-+0-9.,'eE\s]*+(?:/[0-9]+)?{_BESIDE_DIGITS}"
+"""What some region may read as one."""
+_REGIONAL = r"[^-+()%€/0-9eE ]|[0-9] [0-9]{3}"
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
-NARROW_FORMS = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0xFFE5: ord("¥")}
+NARROW_FORMS = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0xFFE5: ord("¥"), 0x3000: ord(" ")}
 """From the full-width characters of East Asian keyboards to the ordinary ones."""
 
 
@@ -46,26 +53,60 @@ def scientific(digits: str, exponent: int) -> str:
 
 def number_to_text(number: float) -> str:
     """At most 15 digits, and an exponent only where 20 characters are too few without one."""
-    text = f"{number:.15g}"
-    if "e" not in text:
-        return text if number else "0"
-    digits, exponent = significant_digits(number)
-    text = positional(digits, exponent)
-    if len(text) > _WIDEST:
-        text = scientific(*significant_digits(number, SIGNIFICANT_DIGITS - (abs(exponent) >= 99)))
-    return "-" + text if number < 0 else text
+    text = f"{number:.15g}" if number else "0"
+    if "e" in text:
+        text = positional(*significant_digits(number))
+        if len(text) > _WIDEST:
+            is_long = abs(significant_digits(number)[1]) >= 99
+            text = scientific(*significant_digits(number, SIGNIFICANT_DIGITS - is_long))
+        text = "-" + text if number < 0 else text
+    return with_decimal_mark(text)
+
+
+def with_decimal_mark(text: str) -> str:
+    """A number that is written with a point, as the region writes it."""
+    return text.replace(".", region_of_marks().decimal) if "." in text else text
 
 
 def text_to_number(text: str) -> float | None:
     """The number, amount, percentage, fraction, date or time that the text spells, or None."""
-    if len(text) <= SIGNIFICANT_DIGITS and _PLAIN(text):
+    if len(text) <= SIGNIFICANT_DIGITS and _PLAIN(text) and ("." not in text or region_of_marks().decimal == "."):
         return float(text) + 0.0
     if len(text) > _LONGEST_NUMBER_TEXT or not _HAS_DIGIT(text):
         return None
     if not text.isascii():
         text = text.translate(NARROW_FORMS)
-    amount = re.fullmatch(_AMOUNT, text)
-    return _amount(amount) if amount else text_to_moment(text)
+    if not re.fullmatch(_LIKE_AN_AMOUNT, text):
+        return text_to_moment(text)
+    if not re.search(_REGIONAL, text):
+        amount = re.fullmatch(_AMOUNT, text)
+        return _amount(amount) if amount else text_to_moment(text)
+    region = region_of_marks()
+    if amount := re.fullmatch(_AMOUNT, _in_english(text, region)):
+        return _amount(amount)
+    if re.fullmatch(_AMOUNT, _in_english(text, region.with_other_marks())):
+        current().doubt(Doubt.FOREIGN_NUMBER, text)
+    return text_to_moment(text)
+
+
+def english_number(text: str) -> float | None:
+    """`text_to_number` for text whose separators are known to be a point and a comma."""
+    amount = re.fullmatch(_AMOUNT, text.translate(NARROW_FORMS)) if len(text) <= _LONGEST_NUMBER_TEXT else None
+    return _amount(amount) if amount else text_to_number(text)
+
+
+def _in_english(text: str, region: Region) -> str:
+    """An amount with the marks that `_AMOUNT` knows. A mark that the region does not have spoils it."""
+    if region.currency != "$":
+        text = text.replace(region.currency, "€")
+    if region[1:3] == (".", ","):
+        return text
+    if region.group.isspace():
+        text = re.sub(r"(?<=[0-9])\s(?=[0-9]{3}(?![0-9]*/))", NO_BREAK_SPACE, text)
+        text = re.sub(r"(?<![0-9])\s|\s(?![0-9])", " ", text)
+    foreign = {mark: "!" for mark in ".,$£¥" if mark != region.currency}
+    group = NO_BREAK_SPACE if region.group.isspace() else region.group
+    return text.translate(str.maketrans(foreign | {group: ",", region.decimal: "."}))
 
 
 def _amount(found: re.Match[str]) -> float | None:

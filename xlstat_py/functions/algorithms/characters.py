@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...values.cells import MAX_TEXT_LENGTH
 from ...values.environment import current
 from ...values.errors import VALUE, Fail
-from ...values.regions import CHINESE
+from ...values.regions import EAST_ASIAN_PAGES
 
 _SECOND_BYTE = "\uffff"
 """Unicode keeps this code from ever being a character."""
@@ -40,7 +40,8 @@ def _gather_pairs(text: str) -> str:
 
 
 def _is_wide(character: str) -> bool:
-    if current().region.code_page == CHINESE and len(character.encode(CHINESE, "ignore")) == 2:
+    code_page = current().region.code_page
+    if code_page in EAST_ASIAN_PAGES and len(character.encode(code_page, "ignore")) == 2:
         return True
     return character < _SECOND_BYTE and unicodedata.east_asian_width(character) in "WF"
 

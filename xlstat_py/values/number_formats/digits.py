@@ -44,13 +44,13 @@ def placeholders(tokens: list[FormatToken]) -> str:
     return "".join(text for part, text in tokens if part is Part.DIGIT)
 
 
-def fill_whole(tokens: list[FormatToken], digits: str, numerals: Numerals | None = None, grouped: bool = False) -> str:
+def fill_whole(tokens: list[FormatToken], digits: str, numerals: Numerals | None = None, group: str = "") -> str:
     """From the right. The first placeholder takes all the digits for which there is no other."""
     marks = placeholders(tokens)
     shown = [PADDING[mark] for mark in marks[: max(0, len(marks) - len(digits))]] + list(digits)
-    if grouped:
+    if group:
         for at in range(len(shown) - 4, -1, -3):
-            shown[at] += "," if shown[at].isdigit() else shown[at]
+            shown[at] += group if shown[at].isdigit() else shown[at]
     extra = len(shown) - len(marks) + 1
     return _fill(tokens, ["".join(shown[:extra]), *shown[extra:]], numerals)
 

@@ -15,7 +15,7 @@ class Fraction(NumberLayout):
 
     def __init__(self, section: Section) -> None:
         tokens = [token for token in section.tokens if token.part is not Part.COMMA]
-        self._grouped = len(tokens) < len(section.tokens)
+        self._group = section.region.group * (len(tokens) < len(section.tokens))
         self._scale = 100 ** sum(token.part is Part.PERCENT for token in tokens)
         slash = first_of(tokens, Part.SLASH)
         digits = [at for at in range(slash) if tokens[at].part is Part.DIGIT]
@@ -65,7 +65,7 @@ class Fraction(NumberLayout):
             digits = str(whole)
         elif not whole and "0" not in whole_marks:
             separator = " " * len(separator) * aligned
-        return fill_whole(self._whole, digits, grouped=self._grouped) + separator + fraction + self._suffix
+        return fill_whole(self._whole, digits, group=self._group) + separator + fraction + self._suffix
 
     def _show_denominator(self, denominator: int) -> str:
         unused = self._denominator[len(str(denominator)) :]

@@ -26,10 +26,11 @@ class General(NumberLayout):
     """Also the layout of a section that has only literals, or that is meant for text."""
 
     def __init__(self, section: Section) -> None:
-        self._tokens, self._numerals = section.tokens, numerals_of(section)
+        self._tokens, self._numerals, self._decimal = section.tokens, numerals_of(section), section.region.decimal
 
     def show(self, size: float) -> str:
         number = self._numerals.spell(general(size)) if self._numerals else general(size)
+        number = number.replace(".", self._decimal)
         return "".join(number if part in (Part.GENERAL, Part.TEXT) else text for part, text in self._tokens)
 
 
@@ -37,27 +38,30 @@ class Fixed(NumberLayout):
     def __init__(self, section: Section, end: int | None = None) -> None:
         tokens = section.tokens[:end]
         point = first_of(tokens, Part.POINT)
-        self._whole, self._grouped, thousands = _without_commas(tokens[:point])
+        self._whole, grouped, thousands = _without_commas(tokens[:point])
         self._decimals, _, more_thousands = _without_commas(tokens[point:])
+        self._group = section.region.group * grouped
+        if self._decimals:
+            self._decimals[0] = FormatToken(Part.POINT, section.region.decimal)
         self.whole_places, self.places = len(placeholders(self._whole)), len(placeholders(self._decimals))
         if not self.whole_places:
             self._whole.append(FormatToken(Part.DIGIT, "#"))
         percents = sum(token.part is Part.PERCENT for token in tokens)
-        self._shift = self.places + 2 * percents - 3 * (thousands + more_thousands)
+        self.shift = self.places + 2 * percents - 3 * (thousands + more_thousands)
         self.numerals = numerals_of(section)
 
     def show(self, size: float) -> str:
-        return self.show_units(shifted(size, self._shift))
+        return self.show_units(shifted(size, self.shift))
 
     def show_units(self, units: int, least_whole_digits: int = 0) -> str:
         """Show a count of units of the last decimal place."""
         digits = str(units or "").zfill(self.places + least_whole_digits)
         point = len(digits) - self.places
-        whole = fill_whole(self._whole, digits[:point], self.numerals, self._grouped)
+        whole = fill_whole(self._whole, digits[:point], self.numerals, self._group)
         return whole + fill_decimals(self._decimals, digits[point:], self.numerals)
 
     def rounded(self, size: float) -> float:
-        return float(f"{shifted(size, self._shift)}e{-self._shift}")
+        return float(f"{shifted(size, self.shift)}e{-self.shift}")
 
 
 def _without_commas(tokens: list[FormatToken]) -> tuple[list[FormatToken], bool, int]:

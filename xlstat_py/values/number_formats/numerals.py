@@ -60,5 +60,5 @@ JAPANESE = {
 
 
 def numerals_of(section: Section) -> Numerals | None:
-    """They are those of simplified Chinese unless the section is tagged as Japanese."""
-    return (JAPANESE if section.language == "ja" else CHINESE).get(section.numerals)
+    """They are those of simplified Chinese unless the section, or failing a tag its region, is Japanese."""
+    return (JAPANESE if (section.locale.language or section.region.language) == "ja" else CHINESE).get(section.numerals)

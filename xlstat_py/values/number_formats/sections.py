@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..comparison import COMPARISONS
 from ..environment import current
 from ..errors import VALUE, Fail
+from ..regions import US, Region
 from .fractions import Fraction
 from .moments import Moment
 from .numbers import Fixed, General, NumberLayout, Scientific
@@ -22,15 +23,15 @@ class Choice(NamedTuple):
 
 
 class NumberFormat:
-    def __init__(self, code: str) -> None:
-        sections = sections_of(code)
+    def __init__(self, code: str, region: Region) -> None:
+        sections = self.sections = sections_of(code, region)
         self._text = sections[-1] if len(sections) == 4 or sections[-1].has(Part.TEXT) else None
         # In a code such as 0.0;@ the minus sign stays on what rounds to zero.
         self._signs_zero = bool(self._text) and len(sections) == 2 and not sections[0].condition
         if self._text:
             if self._text.has(Part.DATE, Part.ELAPSED, Part.DIGIT) and self._text.has(Part.TEXT):
                 raise Fail(VALUE)
-            sections = sections[:-1] or sections_of("General")
+            sections = sections[:-1] or sections_of("General", region)
         self.choices = _choices(sections)
 
     def choice(self, number: float) -> Choice:
@@ -55,15 +56,16 @@ class NumberFormat:
 
 
 @lru_cache(maxsize=1024)
-def parse(code: str) -> NumberFormat:
-    return NumberFormat(code)
+def parse(code: str, region: Region = US) -> NumberFormat:
+    """The code is in English. The region gives the marks and the names that are shown."""
+    return NumberFormat(code, region)
 
 
 def _layout(section: Section) -> NumberLayout:
     has_digits = section.has(Part.DIGIT)
     if section.has(Part.TEXT) or (has_digits and section.has(Part.GENERAL)):
         raise Fail(VALUE)
-    if section.has(Part.DATE, Part.ELAPSED, Part.MERIDIEM):
+    if section.has(Part.DATE, Part.ELAPSED, Part.MERIDIEM, Part.MINUTE):
         return Moment(section)
     if has_digits and section.has(Part.SLASH):
         return Fraction(section)
@@ -78,7 +80,7 @@ def _choices(sections: list[Section]) -> list[Choice]:
     if sections[-1].condition:
         if len(sections) == 3:
             raise Fail(VALUE)
-        sections = sections + sections_of("General")
+        sections = sections + sections_of("General", sections[0].region)
     elif len(sections) == 2:
         test, limit = sections[0].condition or (">=", 0)
         signed = test == "=" or (test in (">", ">=") and limit > 0)

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ..date_names import names_of
 from ..errors import VALUE, Fail
-from .languages import language_of
+from ..regions import US, Region
+from .locale_tags import HIJRI, LocaleTag, read_tag
+from .spelling import MINUTE
 
-_LONGEST_CODE = 255
-_SYSTEM_FORMATS = {
-    **dict.fromkeys(("f800", "x-sysdate"), "dddd, mmmm d, yyyy"),
-    **dict.fromkeys(("f400", "x-systime"), "h:mm:ss AM/PM"),
-}
+_SYSTEM_DATE, _SYSTEM_TIME = ("f800", "x-sysdate"), ("f400", "x-systime")
 COLOUR = r"black|blue|cyan|green|magenta|red|white|yellow|(color|颜色) *[0-9]{1,2}|[黑蓝绿红白黄]色|蓝绿色|洋红色?"
 _CONDITION = r"(<=|>=|<>|<|>|=) *([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?) *"
 
@@ -45,10 +44,10 @@ class FormatToken(NamedTuple):
 
 
 _TOKEN = re.compile(
-    r"""(?P<quoted>"[^"]*") | (?P<escaped>\\.) | (?P<space>_.) | (?P<fill>\*.) | (?P<calendar>b[12]) | (?P<end>;)
+    rf"""(?P<quoted>"[^"]*") | (?P<escaped>\\.) | (?P<space>_.) | (?P<fill>\*.) | (?P<calendar>b[12]) | (?P<end>;)
     | (?P<ELAPSED>\[(?:h+|m+|s+)\]) | (?P<bracket>\[[^\]]*\])
     | (?P<GENERAL>general|g/通用格式) | (?P<MERIDIEM>am/pm|a/p|上午/下午) | (?P<EXPONENT>e[-+])
-    | (?P<DATE>y+|m+|d+|h+|s+|e+|g+|b+|a{3,})
+    | (?P<DATE>y+|m+|d+|h+|s+|e+|g+|b+|a{{3,}}) | (?P<MINUTE>{MINUTE}+)
     | (?P<DIGIT>[0\#?]) | (?P<POINT>\.) | (?P<COMMA>,) | (?P<PERCENT>%) | (?P<SLASH>/) | (?P<TEXT>@)
     | (?P<invalid>["\\_*\[n]) | (?P<LITERAL>.)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL | re.ASCII,
@@ -59,9 +58,10 @@ _TOKEN = re.compile(
 class Section:
     """What stands between two semicolons."""
 
+    region: Region = US
     tokens: list[FormatToken] = field(default_factory=list)
     condition: tuple[str, float] | None = None
-    language: str = ""
+    locale: LocaleTag = field(default_factory=LocaleTag)
     numerals: int = 0
     """The n of [DBNumn]."""
 
@@ -69,7 +69,7 @@ class Section:
         return any(token.part in parts for token in self.tokens)
 
 
-def sections_of(code: str) -> list[Section]:
+def sections_of(code: str, region: Region = US) -> list[Section]:
     """Raises #VALUE! for a code that Excel would not accept."""
     pieces: list[list[re.Match[str]]] = [[]]
     for found in _TOKEN.finditer(code):
@@ -77,22 +77,26 @@ def sections_of(code: str) -> list[Section]:
             pieces.append([])
         else:
             pieces[-1].append(found)
-    if len(code) > _LONGEST_CODE or len(pieces) > 4:
+    if len(pieces) > 4:
         raise Fail(VALUE)
-    return [_section(piece) for piece in pieces]
+    return [_section(piece, region) for piece in pieces]
 
 
-def _section(matches: list[re.Match[str]]) -> Section:
-    section = Section()
+def _section(matches: list[re.Match[str]], region: Region) -> Section:
+    section = Section(region)
     for found in matches:
         kind, text = str(found.lastgroup), found[0]
         if kind == "invalid":
             raise Fail(VALUE)
         if kind == "bracket":
-            if system_format := _SYSTEM_FORMATS.get(text.lower().removeprefix("[$-")[:-1]):
-                section.tokens = sections_of(system_format)[0].tokens
+            if (system := text.lower().removeprefix("[$-")[:-1]) in _SYSTEM_DATE + _SYSTEM_TIME:
+                names = names_of(region.tag)
+                section.tokens = sections_of(names.long_date if system in _SYSTEM_DATE else names.long_time)[0].tokens
+                section.locale = LocaleTag(region.tag, genitive=True)
                 break
             _read_bracket(section, text[1:-1])
+        elif kind == "calendar":
+            section.locale = section.locale._replace(calendar=HIJRI) if text[1] == "2" else section.locale
         elif kind in Part.__members__:
             section.tokens.append(FormatToken(Part[kind], text))
         else:
@@ -108,7 +112,7 @@ def _read_bracket(section: Section, text: str) -> None:
     lower = text.lower()
     if text.startswith("$"):
         currency, _, locale = text[1:].partition("-")
-        section.language = language_of(locale)
+        section.locale = read_tag(locale) if locale else section.locale
         if currency:
             section.tokens.append(FormatToken(Part.LITERAL, currency))
     elif condition := re.fullmatch(_CONDITION, lower):

@@ -4,24 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ....values.cells import Cells, Mask, Scalar, bits, is_blank, is_logical, is_text, is_true
-from ....values.coercion import WORDS
+from ....values.coercion import logical_named
 from ....values.comparison import COMPARISONS, NEAR, collation_key, fold
-from ....values.environment import pool
+from ....values.environment import current, pool
+from ....values.errors import ERRORS_BY_TEXT
 from ....values.number_text import text_to_number
 from ....values.significant import significant, significant_cells
 from ....values.text_conversion import TextConversion
-from ....values.text_pool import TextPool
 from ....values.wildcards import has_wildcards, wildcard
 from ...declaring.operands import boxed
 
 ORDERINGS = {sign: COMPARISONS[sign] for sign in ("<", "<=", ">", ">=")}
-_KNOWN: WeakKeyDictionary[TextPool, dict[str, Criterion]] = WeakKeyDictionary()
-"""The criteria read so far, for each workbook, since its region decides what a date means."""
 _SOFT_HYPHEN = "\xad"
 """Criteria ignore it, but with one they spell no number. That is how users match ID numbers of over 15 digits."""
 
@@ -57,7 +54,7 @@ class Criterion(NamedTuple):
     def parse(cls, value: Scalar) -> Criterion:
         if not isinstance(value, str):
             return cls._of("=", 0.0 if value is None else value)
-        known = _KNOWN.setdefault(pool(), {})
+        known: dict[str, Criterion] = current().read_in_region
         if value not in known:
             known[value] = cls._read(value)
         return known[value]
@@ -70,7 +67,8 @@ class Criterion(NamedTuple):
             return cls(sign, "" if sign in ORDERINGS else None)
         if _is_pattern(text):
             return cls(sign or "=", text)
-        return cls._of(sign or "=", WORDS[text.upper()] if text.upper() in WORDS else equality_key(text))
+        word = ERRORS_BY_TEXT.get(text.upper(), logical_named(text))
+        return cls._of(sign or "=", equality_key(text) if word is None else word)
 
     @property
     def is_pattern(self) -> bool:

@@ -11,12 +11,14 @@ from itertools import groupby
 from ....values.environment import current
 from ....values.errors import NA, VALUE, Fail
 from ....values.number_text import NARROW_FORMS
-from ....values.regions import CHINESE
+from ....values.regions import CHINESE, EAST_ASIAN_PAGES, JAPANESE
 from ...declaring.registry import function
 
 _CONTROL_CODES = dict.fromkeys([*range(0x20), *range(0x80, 0xA0)])
 _SURROGATES = range(0xD800, 0xE000)
 _NONCHARACTERS = (0xFFFE, 0xFFFF)
+_HIGH_BITS = 0x8080
+"""Japanese Excel counts in JIS, which is EUC-JP without them."""
 _VOICING_MARKS = {"ﾞ": "゛", "ﾟ": "゜"}
 
 
@@ -54,9 +56,13 @@ def clean(text: str) -> str:
 @function("CHAR")
 def char(number: int) -> str:
     """The character with a given code in the computer's code page."""
+    if 1 <= number < 0x80:
+        return chr(number)
     code_page = current().region.code_page
-    if not 1 <= number <= (0xFFFF if code_page == CHINESE else 0xFF):
+    if not 1 <= number <= (0xFFFF if code_page in EAST_ASIAN_PAGES else 0xFF):
         raise Fail(VALUE)
+    if code_page == JAPANESE and number > 0xFF:
+        code_page, number = "euc_jp", number ^ _HIGH_BITS
     character = number.to_bytes(1 + (number > 0xFF)).decode(code_page, "ignore")
     if number > 0xFF and (len(character) != 1 or character.isascii()):
         raise Fail(VALUE)
@@ -70,7 +76,10 @@ def code(text: str) -> int:
     point = unicode(text)
     if point <= 0xFF and char(point) == text[0]:
         return point
-    return int.from_bytes(text[0].encode(current().region.code_page, "replace"))
+    code_page = current().region.code_page
+    if code_page == JAPANESE and len(encoded := text[0].encode("euc_jp", "ignore")) == 2 and encoded[0] > 0xA0:
+        return int.from_bytes(encoded) ^ _HIGH_BITS
+    return int.from_bytes(text[0].encode(code_page, "replace"))
 
 
 @function("UNICHAR")
@@ -94,7 +103,7 @@ def unicode(text: str) -> int:
 @cache
 def _narrow_forms(with_kana: bool) -> dict[str, str]:
     """Each full-width character and its half-width spelling. A voiced kana takes two characters, and comes first."""
-    forms = {chr(wide): chr(narrow) for wide, narrow in NARROW_FORMS.items()} | {"\u3000": " "}
+    forms = {chr(wide): chr(narrow) for wide, narrow in NARROW_FORMS.items()}
     if not with_kana:
         return forms
     kana = [chr(point) for point in range(0xFF61, 0xFF9E)]

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from ....values.calendar import outside_calendar
+from ....values.environment import current
 from ....values.errors import NUM, Fail
 from ...declaring.deferred import Deferred
 from ...declaring.registry import function
-from .numbers import fixed, in_chinese_excel, text
+from .numbers import fixed
 
+_formats = Deferred("xlstat_py.values.number_formats")
 _numerals = Deferred("xlstat_py.values.number_formats.numerals")
 _PLAIN, _CHEQUE, _DIGITS = 1, 2, 3
+
+
+def in_chinese_excel() -> bool:
+    return current().region.language == "zh"
 
 
 @function("NUMBERSTRING")
@@ -26,4 +32,4 @@ def datestring(serial_number: float) -> str:
     """A date with the year of its Japanese era or, in a workbook from Chinese Excel, of its century."""
     if outside_calendar(serial_number):
         raise Fail(NUM)
-    return text(serial_number, ("yy" if in_chinese_excel() else "[$-411]gggee") + '"年"mm"月"dd"日"')
+    return _formats.format_value(serial_number, ("yy" if in_chinese_excel() else "[$-411]gggee") + '"年"mm"月"dd"日"')

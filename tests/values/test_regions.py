@@ -1,0 +1,166 @@
+"""What formulas give in each region.
+
+The expected values are Excel's. Those of RECORDED were recorded from Excel for Mac by the authors of formulon
+(github.com/libraz/formulon, Apache 2.0). Those of STORED are results in public workbooks, restated on less data.
+"""
+
+import numpy as np
+import pytest
+
+import xlstat_py as xl
+from xlstat_py.values.date_names import month_numbers
+from xlstat_py.values.date_text import MONTH_STARTS
+from xlstat_py.values.errors import VALUE
+
+MONTHS = 'TEXTJOIN("|",FALSE,TEXT(DATE(2024,SEQUENCE(12),1),"{}"))'.format
+DAYS = 'TEXTJOIN("|",FALSE,TEXT(DATE(2024,1,SEQUENCE(7)),"{}"))'.format
+DOLLARS = {
+    **dict.fromkeys(("de-DE", "es-ES", "it-IT"), "-1.234,57 €"),
+    **dict.fromkeys(("en-US", "zh-TW"), "($1,234.57)"),
+    "es-MX": "-$1,234.57",
+    "fr-FR": "(1 234,57 €)",
+    "ja-JP": "¥-1,235",
+    "ko-KR": "(₩1,235)",
+    "nl-NL": "(€ 1.234,57)",
+    "pt-BR": "-R$ 1.234,57",
+    "ru-RU": "-1 234,57 ₽",
+    "th-TH": "(฿1,234.57)",
+}
+RECORDED = [
+    *[(region, "DOLLAR(-1234.567)", shown) for region, shown in DOLLARS.items()],
+    ("de-DE", DAYS("TTTT"), "Montag|Dienstag|Mittwoch|Donnerstag|Freitag|Samstag|Sonntag"),
+    ("de-DE", DAYS("aaa"), "Mo|Di|Mi|Do|Fr|Sa|So"),
+    ("de-DE", DAYS("MMMM"), "|".join(["Januar"] * 7)),
+    ("de-DE", DAYS("mmmm"), "|".join(["00"] * 7)),
+    ("de-DE", DAYS("JJJJ"), "|".join(["2024"] * 7)),
+    ("de-DE", DAYS("yyyy"), "|".join(["yyyy"] * 7)),
+    ("de-DE", 'TEXT(-1234.5,"Standard")', "-1234,5"),
+    ("de-DE", 'TEXT(-5,"0;[Rot]0")', "5"),
+    ("fr-FR", MONTHS("mmm"), "janv|févr|mars|avr|mai|juin|juil|août|sept|oct|nov|déc"),
+    ("fr-FR", DAYS("jjj"), "lun|mar|mer|jeu|ven|sam|dim"),
+    ("fr-FR", DAYS("aaa"), "|".join(["2024"] * 7)),
+    ("ru-RU", 'VALUE("15.3.2024")', 45366),
+    ("ru-RU", 'VALUE("2024.3.15")', 45366),
+    ("ru-RU", 'VALUE("15 March 2024")', VALUE),
+    ("ru-RU", 'VALUE("2024년 3월 15일")', VALUE),
+    ("ru-RU", 'VALUE("$1234")', VALUE),
+    ("ru-RU", 'VALUE("€1234")', 1234),
+    ("ru-RU", '""&TRUE', "ИСТИНА"),
+    ("ru-RU", 'IF("WAHR",1,0)', VALUE),
+    ("ru-RU", '""&1.5E-20', "1,5E-20"),
+    ("ru-RU", "FIXED(-1234567.891,2)", "-1 234 567,89"),
+    ("ru-RU", 'NUMBERVALUE("1.234,5")', VALUE),
+    ("ru-RU", 'TIMEVALUE("0:00:00,5")', 5.787037037037037e-06),
+    ("ru-RU", 'TEXT(150000000000,"0.0E+00")', VALUE),
+    ("ru-RU", 'IMSUM("1,5+2i","1")', "2,5+2i"),
+    ("ru-RU", 'LENB("漢")', 1),
+    ("ja-JP", 'TEXT(45383,"aaa")', "月"),
+    ("ja-JP", 'TEXT(45383,"ggge")', "令和6"),
+    ("ja-JP", 'DATEVALUE("令和6年4月1日")', 45383),
+    ("ja-JP", 'DATEVALUE("令和6.4.1")', VALUE),
+    ("ja-JP", "DOLLAR(1234.5)", "¥1,235"),
+    ("ja-JP", 'CODE("あ")', 9250),
+    ("en-US", 'TEXT(43586,"[$-ja-JP-x-gannen]ggg e")', "令和 元"),
+]
+STORED = [
+    ("ru-RU", 'VALUE("90,0")', 90),
+    ("pt-BR", 'ROUND(110/3,1)&"%"', "36,7%"),
+    ("pt-BR", 'TEXT(42826,"DD/MM/AAAA")', "01/04/2017"),
+    ("pt-BR", 'TEXT(42826,"mmmm")', "abril"),
+    ("pt-BR", 'TEXT(43746,"DDD")', "ter"),
+    ("ko-KR", 'TEXT(40603,"aaa")', "화"),
+    ("pl-PL", 'TEXT(DATE(2024,3,9),"dddd")', "sobota"),
+]
+
+
+@pytest.mark.parametrize(("region", "formula", "expected"), RECORDED + STORED)
+def test_excels_results(region, formula, expected):
+    result = xl.evaluate(f"={formula}", region=region)
+    # Between thousands, Windows has a space that does not break.
+    assert (result.replace("\xa0", " ") if isinstance(result, str) else result) == expected
+
+
+@pytest.mark.parametrize(
+    ("region", "numbers", "formula", "expected"),
+    [
+        ("ru-RU", [1.5, 2.25, 2.5, 3], '=COUNTIFS(A1:A4,">2",A1:A4,"<=2,5")', 2),
+        ("es-ES", [750, 2500, 0, 0], '=SUMIF(A1:A2,">2,000")', 3250),
+        ("es-MX", [750, 2500, 0, 0], '=SUMIF(A1:A2,">2,000")', 2500),
+    ],
+)
+def test_criteria(region, numbers, formula, expected):
+    book = xl.Workbook(region=region)
+    book.add_sheet("S")
+    book["A1:A4"] = [[number] for number in numbers]
+    assert book.evaluate(formula) == expected
+
+
+@pytest.mark.parametrize(
+    ("region", "code", "shown"),
+    [
+        ("en-GB", "dd/mm/yyyy hh:mm", "05/03/2024 14:24"),
+        ("de-DE", "TT.MM.JJJJ hh:mm", "05.03.2024 14:24"),
+        ("it-IT", "gg/mm/aaaa hh:mm", "05/03/2024 14:24"),
+        ("nl-NL", "dd-mm-jjjj uu:mm", "05-03-2024 14:24"),
+        ("pl-PL", "dd.mm.rrrr gg:mm", "05.03.2024 14:24"),
+        ("ru-RU", "ДД.ММ.ГГГГ чч:мм", "05.03.2024 14:24"),
+        ("tr-TR", "gg.aa.yyyy ss:dd", "05.03.2024 14:24"),
+        ("zh-CN", "yyyy/m/d h:mm", "2024/3/5 14:24"),
+    ],
+)
+def test_a_region_reads_the_dates_that_it_writes(region, code, shown):
+    assert xl.evaluate(f'=TEXT(45356.6,"{code}")', region=region) == shown
+    assert xl.evaluate(f'=VALUE("{shown}")', region=region) == pytest.approx(45356.6, abs=1e-9)
+
+
+@pytest.mark.parametrize("region", ["en-GB", "de-CH", "de-DE", "fr-FR", "pl-PL", "pt-BR", "ru-RU", "sv-SE", "tr-TR"])
+def test_a_region_reads_the_amounts_that_it_writes(region):
+    assert xl.evaluate("=VALUE(DOLLAR(-1234567.25))", region=region) == -1234567.25
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [("[$-419]mmmm", "Март"), ("[$-FC19]d mmmm", "5 марта"), ("[$-fi-FI]dddd", "tiistai"), ("[$-107041E]yyyy", "2567")],
+)
+def test_a_tag_gives_any_language(code, shown):
+    assert xl.evaluate(f'=TEXT(45356,"{code}")') == shown
+
+
+@pytest.mark.parametrize("code", ["B2yyyy", "[$-1060401]d mmmm", "[$-he-IL,108]yyyy", "[$-130000]m/d"])
+def test_a_calendar_that_we_lack_is_not_calculated(code):
+    with pytest.warns(xl.UncalculatedWarning, match="calendar"):
+        assert xl.evaluate(f'=TEXT(45356,"{code}")') is VALUE
+
+
+@pytest.mark.parametrize("region", ["de-DE", "es-ES", "fr-FR", "it-IT", "nl-NL", "pl-PL", "pt-BR", "ru-RU", "tr-TR"])
+def test_no_month_is_taken_for_a_label(region):
+    assert {name[:3] for name in month_numbers(region)} <= set(MONTH_STARTS.split())
+
+
+@pytest.mark.parametrize("region", ["xx-YY", "de-JP", "", "../de", 7])
+def test_an_unknown_region_is_refused(region):
+    with pytest.raises(xl.InputError, match="there is no region"):
+        xl.Workbook(region=region)
+
+
+@pytest.mark.parametrize(
+    ("region", "codes"),
+    [
+        ("en-US", ["#,##0.00", "0", "0.0%", "$#,##0", '0.000" kg"', "#,##0,", "0.00;(0.00)", "#,0", "0-0", "[>5]0"]),
+        ("en-US", ["yyyy-mm", "ddd d mmm yy", "h:mm:ss AM/PM", "[h]:mm", "mm:ss.0", "[$-411]ggge aaa", "mmmmm", "n"]),
+        ("de-DE", ["#.##0,00 €", "0,0%", "TTTT, T. MMMM JJJJ hh:mm"]),
+        ("fr-FR", ["# ##0,00", "jj/mm/aaaa"]),
+    ],
+)
+def test_text_of_a_batch_equals_text_of_each(region, codes):
+    random = np.random.default_rng(1)
+    values = (10 ** random.uniform(-3, 7, 40) * random.choice([1, 1, -1], 40)).tolist()
+    values += [0, 0.5, 1.005, 2.675, -0.004, 0.285, 999.995, 60, 59.999999, 1e15, 1e300, None, True, "x", "12", VALUE]
+    book = xl.Workbook(region=region)
+    book.add_sheet("S")
+    book[f"A1:A{len(values)}"] = [[value] for value in values]
+    for code in codes:
+        quoted = code.replace('"', '""')
+        book[f"B1:B{len(values)}"] = f'=TEXT(A1,"{quoted}")'
+        each = [[book.evaluate(f'=TEXT(A{row + 1},"{quoted}")')] for row in range(len(values))]
+        assert book[f"B1:B{len(values)}"] == each, code
