@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from ..editing import formats, names
-from ..editing.cells import require_worksheet, set_formula
+from ..editing.cells import require_worksheet
 from ..files import PathLike, contents_of, naming, replacing
 from ..model.blocks import Mode
 from ..model.draws import Draws
@@ -28,6 +28,7 @@ from ..xlsx.reading.reader import read_package
 from . import cells, overview
 from .conversion import as_rows, require_text
 from .locating import first_sheet, locate_part, names_a_formula, sheet_named
+from .places import existing_sheet, locate_lines
 from .uncalculated import Uncalculated
 from .workspace import CustomFunction, Workspace
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from .explaining import Explanation
 
 _FORMULA = 'a formula is text, as in "=Sheet1!$A$1*2"'
+_SHEET_NAME = 'the name of a sheet is text, as in "2027"'
 
 
 class Workbook:
@@ -109,7 +111,7 @@ class Workbook:
     def used_range(self, sheet: str) -> str | None:
         """The range around a sheet's values and formulas, such as `Plan!A1:F20`. None if it has none."""
         with (space := self._space).call(sheet):
-            found = sheet_named(space.model, sheet) or space.model.existing_sheet(sheet)
+            found = existing_sheet(space.model, sheet)
             space.calculator.calculate_spills()
             return (rect := found.used_rect()) and found.label(rect)
 
@@ -182,13 +184,37 @@ class Workbook:
         with (space := self._space).call(ref):
             cells.assign(space, space.locate(ref), value, formulas)
 
+    def replace(self, ref: str, rows: Any) -> str:
+        """Put new rows in the place of those of a table, a defined name or a range, which grows or shrinks to fit.
+
+        The columns of a frame or a dict are matched by header. Returns the range that the rows then have.
+        """
+        from .new_rows import put_rows
+
+        with self._space.call(ref):
+            return put_rows(self._space, ref, rows, append=False)
+
+    def append(self, ref: str, rows: Any) -> str:
+        """Like `replace`, but the new rows go after the last that is in use."""
+        from .new_rows import put_rows
+
+        with self._space.call(ref):
+            return put_rows(self._space, ref, rows, append=True)
+
+    def add_table(self, ref: str, name: str) -> None:
+        """Make a table of a range whose first row is its header."""
+        from ..editing.tables import add_table
+
+        require_text(name, 'the name of a table is text, as in "Sales"')
+        with (space := self._space).call(ref):
+            area = space.current(space.locate(ref))
+            add_table(space.calculator, area.sheet, area.rect, name)
+
     def set_array_formula(self, ref: str, formula: str) -> None:
         """Enter one formula over a range, as Ctrl+Shift+Enter does."""
         with (space := self._space).call(ref):
             require_text(formula, _FORMULA)
-            area = space.locate(ref)
-            shape = cells.typed(space, area.sheet, area.rect, formula)
-            set_formula(space.calculator, area.sheet, area.rect, shape, Mode.ARRAY)
+            cells.assign_formula(space, space.locate(ref), formula, Mode.ARRAY)
 
     def formula(self, ref: str) -> str | None:
         """A cell's formula as Excel shows it, or None if it has none."""
@@ -228,9 +254,51 @@ class Workbook:
             add_chart(space.model, area.sheet, area.rect, chart)
 
     def add_sheet(self, name: str) -> None:
-        require_text(name, 'the name of a sheet is text, as in "2027"')
+        require_text(name, _SHEET_NAME)
         with self._space.call(name):
             names.add_sheets(self._space.calculator, name)
+
+    def rename_sheet(self, sheet: str, name: str) -> None:
+        from ..editing.sheets import rename_sheet
+
+        require_text(name, _SHEET_NAME)
+        with (space := self._space).call(sheet):
+            rename_sheet(space.calculator, existing_sheet(space.model, sheet), name)
+
+    def copy_sheet(self, sheet: str, name: str) -> None:
+        """The copy goes after the last sheet, with its own charts, tables and names."""
+        from ..editing.sheets import copy_sheet
+
+        require_text(name, _SHEET_NAME)
+        with (space := self._space).call(sheet):
+            copy_sheet(space.calculator, existing_sheet(space.model, sheet), name)
+
+    def delete_sheet(self, sheet: str) -> None:
+        from ..editing.sheets import delete_sheet
+
+        with (space := self._space).call(sheet):
+            delete_sheet(space.calculator, existing_sheet(space.model, sheet))
+
+    def _change_lines(self, ref: str, axis: int, sign: int) -> None:
+        from ..editing.lines import change_lines
+
+        with (space := self._space).call(ref):
+            area = locate_lines(space.calculator, ref, axis)
+            change_lines(space.calculator, area.sheet, axis, area.rect[axis], sign * area.shape[axis])
+
+    def insert_rows(self, ref: str) -> None:
+        """Insert rows so that the new ones are `ref`, as in `Plan!8:9`. All that names cells follows."""
+        self._change_lines(ref, 0, 1)
+
+    def delete_rows(self, ref: str) -> None:
+        self._change_lines(ref, 0, -1)
+
+    def insert_columns(self, ref: str) -> None:
+        """Insert columns so that the new ones are `ref`, as in `Plan!C:D`. All that names cells follows."""
+        self._change_lines(ref, 1, 1)
+
+    def delete_columns(self, ref: str) -> None:
+        self._change_lines(ref, 1, -1)
 
     def define_name(self, name: str, formula: str) -> None:
         """Define or redefine a name for the whole workbook, as in `define_name("Rate", "=Inputs!$B$2")`."""

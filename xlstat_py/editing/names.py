@@ -16,10 +16,10 @@ _R1C1 = re.compile(r"R\d*(C\d*)?|C\d*", re.IGNORECASE)
 _LONGEST_NAME = 255
 
 
-def check_sheet_name(book: Book, name: str) -> None:
+def check_sheet_name(book: Book, name: str, but: Sheet | None = None) -> None:
     if not _SHEET_NAME.fullmatch(name):
         raise InputError("a sheet's name has 1 to 31 characters, none of []:*?/\\ and no ' at either end")
-    if book.sheet(name):
+    if book.sheet(name) not in (None, but):
         raise InputError("there is already a sheet of that name")
 
 

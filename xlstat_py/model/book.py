@@ -73,6 +73,15 @@ class Book(Contents):
         self.edited = self.formulas_left_their_cells = True
         return [self.remove_block(block) for block in list(self.blocks.values()) if block.sheet in gone]
 
+    def copy_cells(self, original: Sheet, copy: Sheet) -> None:
+        """Into a new sheet, with their formats and their formulas as they are."""
+        copy.store, copy.formats, copy.pictures = original.store.fork(), original.formats.copy(), set(original.pictures)
+        copy.hidden_rows, copy.lotus_rules = original.hidden_rows, original.lotus_rules
+        numbers = np.zeros(self.last_block + 1, np.int32)
+        for b in self.blocks_of(original):
+            numbers[b.number] = self.new_block(copy, b.rect, b.shape, b.params, b.mode, b.stored_rect).number
+        copy.store.put_owners(slice(None), numbers[copy.store.owners])
+
     def drop_unused_texts(self) -> None:
         """This renumbers texts, so nothing but the sheets may hold any."""
         self.links.clear()
@@ -119,10 +128,17 @@ class Book(Contents):
         store.put(addresses, np.ravel(cells)[0] if rect.size == 1 else cells)
         if losers or owner:
             store.put_owners(addresses, owner)
-        sheet.edits.add(rect)
+        if not sheet.moved:
+            sheet.edits.add(rect)
         self.edited = True
         self.formulas_left_their_cells |= any(block.stored_rect for block in losers)
         return [self.remove_block(block) for block in losers if not block.has_cells()]
+
+    def hand_over(self, giver: Block, taker: Block, rect: Rect) -> None:
+        """Give another block those of a block's cells that lie in a rectangle."""
+        store = giver.sheet.store
+        addresses = store.rect_addresses(store.clip(rect))
+        store.put_owners(addresses[store.owners[addresses] == giver.number], taker.number)
 
     def remove_block(self, block: Block) -> Block:
         self.draws.forget(block)

@@ -48,6 +48,20 @@ class Contents(Scope):
         sheet.moved = True
         return sheet
 
+    def _drop_titles(self) -> None:
+        """The file's properties may list the sheets' names, which must not outlive them."""
+        for part in self.parts.related("", "extended-properties"):
+            for titles in self.parts.tree(part).findall("{*}TitlesOfParts"):
+                self.parts.edit(part).remove(titles)
+
+    def rename_sheet(self, sheet: Sheet, name: str) -> None:
+        """Only its tab."""
+        self.parts.edit(self.part)
+        self._tabs()[sheet.position].set("name", encode_units(name))
+        self._drop_titles()
+        del self._by_name[sheet.name.lower()]
+        sheet.name, self._by_name[name.lower()] = name, sheet
+
     def is_visible(self, sheet: Sheet) -> bool:
         return self._tabs()[sheet.position].get("state", "visible") == "visible"
 
@@ -68,6 +82,7 @@ class Contents(Scope):
         for sheet in gone:
             tabs[sheet.position].getparent().remove(tabs[sheet.position])
         self.parts.unlink(self.part, [relationship_id(tabs[sheet.position]) for sheet in gone])
+        self._drop_titles()
         self.sheets, self._by_name = [], {}
         for position, sheet in enumerate(kept):
             self.add(sheet).position = position
@@ -75,9 +90,14 @@ class Contents(Scope):
         self.read_names()
 
     def read_tables(self, sheet: Sheet) -> None:
+        for key in [key for key, table in self.tables.items() if table.sheet is sheet]:
+            del self.tables[key]
         for part in self.parts.related(sheet.part, "table"):
             table = Table.read(sheet, part, self.parts.tree(part))
             self.tables[table.name.lower()] = table
+
+    def tables_of(self, sheet: Sheet) -> list[Table]:
+        return [table for table in self.tables.values() if table.sheet is sheet]
 
     def _read_name(self, element: Element) -> tuple[tuple[Sheet | None, str], DefinedName]:
         owner = self.sheets[int(element.get("localSheetId"))] if element.get("localSheetId") else None

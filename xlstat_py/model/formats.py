@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 import numpy as np
 
 from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect
+from ..syntax.moves import LIMITS, Move
 from ..values.cells import Ints
 from .runs import UNSET, CellRuns, Numbering, Runs
 
@@ -47,6 +48,21 @@ def line_style(attributes: dict[str, str]) -> int:
     """The style that a row or a column gives its new cells, or UNSET."""
     style = attributes.get("s", "0") if attributes.get("customFormat") in ("1", "true") else attributes.get("style", "")
     return int(style) if style.isdecimal() and len(style) < 10 else UNSET
+
+
+def _shown(attributes: dict[str, str]) -> dict[str, str]:
+    return {name: text for name, text in attributes.items() if name not in ("hidden", "collapsed")}
+
+
+def _shift_runs(runs: Runs, move: Move, new: int) -> None:
+    limit = LIMITS[move.axis]
+    last = runs.at(limit - 1)
+    runs.replace(move.at, move.resumes, [(move.at, new)] * (move.by > 0), move.by)
+    # What ran to the end of the sheet goes on doing so, and nothing runs past it.
+    if last != UNSET and move.by < 0 and move.resumes < limit:
+        runs.fill(limit + move.by, limit, last)
+    if runs.starts[-1] > limit:
+        runs.fill(limit, runs.starts[-1], UNSET)
 
 
 class CellDetail(NamedTuple):
@@ -111,6 +127,24 @@ class Formats:
     def edit_cell_styles(self) -> CellRuns:
         self.changed.add("cell_styles")
         return self.cell_styles
+
+    def shift(self, move: Move) -> None:
+        """New cells take the format of those above them, or to their left."""
+        if move.band is None:
+            lines = self.edit_lines(move.axis)
+            _shift_runs(lines.runs, move, lines.runs.at(move.at - 1) if move.at else UNSET)
+            if move.by > 0:
+                lines.change(move.at, move.at + move.by, _shown)
+        for cells, inherits in ((self.edit_cell_styles(), True), (self.details.cells, False)):
+            if move.axis == ROWS:
+                for col, runs in cells.columns.items():
+                    if move.band is None or move.band[0] <= col < move.band[1]:
+                        _shift_runs(runs, move, runs.at(move.at - 1) if inherits and move.at else UNSET)
+                continue
+            before = cells.columns.get(move.at - 1) if inherits else None
+            cells.columns = {place[1]: runs for col, runs in cells.columns.items() if (place := move.place(0, col))}
+            if before:
+                cells.columns.update({col: before.copy() for col in range(move.at, move.at + move.by)})
 
     def style(self, row: int, col: int) -> int:
         if (style := self.cell_styles.at(row, col)) == UNSET and (style := line_style(self.rows.at(row))) == UNSET:

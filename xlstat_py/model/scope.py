@@ -32,6 +32,19 @@ class Table(NamedTuple):
     columns: list[str]
     part: str
 
+    @property
+    def header(self) -> Rect:
+        return self.rect._replace(bottom=self.rect.top + self.header_rows)
+
+    @property
+    def totals(self) -> Rect:
+        return self.rect._replace(top=self.rect.bottom - self.totals_rows)
+
+    @property
+    def body(self) -> Rect:
+        """The rows of data."""
+        return self.rect._replace(top=self.rect.top + self.header_rows, bottom=self.rect.bottom - self.totals_rows)
+
     @classmethod
     def read(cls, sheet: Sheet, part: str, root: Element) -> Table:
         name = root.get("displayName") or root.get("name", "")

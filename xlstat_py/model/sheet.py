@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from ..syntax.addresses import MAX_ROWS, Rect, column_letters, quote_sheet
+from ..syntax.moves import Move
 from ..values.cells import PENDING_BITS, Cells, Ints, Scalar, all_numbers, bits, is_blank, is_number, is_pending
 from ..values.comparison import LAST_DIGITS, agree
 from ..values.distinct import factorize
@@ -56,6 +57,17 @@ class Sheet(SheetLayout):
         other.pool, other.store, other.formats = pool, self.store.fork(), self.formats.copy()
         other.pictures, other.edits, other._memos, other._memo_cells = set(self.pictures), set(self.edits), {}, 0
         return other
+
+    def shift(self, move: Move) -> None:
+        """Move the cells with their formats. The blocks, and all that names cells, are the caller's to adjust."""
+        self.store.shift(move)
+        self.formats.shift(move)
+        if move.axis == 0 and move.band is None:
+            self.hidden_rows = [place[0] for row in self.hidden_rows if (place := move.place(row, 0))]
+        self.pictures = set(filter(None, (move.place(*place) for place in self.pictures)))
+        self.moved = True
+        self.edits.clear()
+        self.forget()
 
     def label(self, rect: Rect) -> str:
         whole_columns = rect.bottom - rect.top == MAX_ROWS

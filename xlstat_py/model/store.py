@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from copy import copy
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect
-from ..values.cells import BLANK_CELL, Cells, Ints, bits, is_pending, is_text
+from ..syntax.moves import Move
+from ..values.cells import BLANK_CELL, Cells, Ints, bits, is_blank, is_pending, is_text
 from ..values.meter import Exhausted
 from .addressing import ALWAYS_DENSE, Addressing
 
 _LAYERS = {"values": BLANK_CELL, "stored": BLANK_CELL, "owners": 0, "last": BLANK_CELL}
 """With what each holds for an empty cell."""
+_SHIFTS_WITHOUT_ROOM = 4
+"""After that many, more are likely to come, and rows to spare keep each from copying the sheet."""
 
 
 class CellStore(Addressing):
@@ -29,6 +33,7 @@ class CellStore(Addressing):
         self.owners: Ints = np.zeros(1, np.int32)
         self.last: Cells | None = None
         """In a workbook that iterates, the latest results of cells that are to be calculated again."""
+        self._shifts = 0
         self._shared: set[str] = set()
         """The arrays that another store uses too, which are copied before they are written."""
 
@@ -87,6 +92,42 @@ class CellStore(Addressing):
                 for start, count, place in moves:
                     new[place : place + count] = old[start : start + count]
         self._shared = set()
+
+    def shift(self, move: Move) -> None:
+        """Insert or delete cells. Any that are pushed off the sheet must be blank."""
+        if move.at >= (self.width if move.axis else self.height):
+            return
+        self._shifts += 1
+        if move.axis == 0 and self._has_room(move):
+            return self._shift_in_place(move)
+        runs = []
+        for col, (top, bottom, base) in enumerate(self._columns):
+            cuts = () if move.axis else (min(max(row, top), bottom) for row in (move.at, move.resumes))
+            for start, end in pairwise([top, *cuts, bottom]):
+                if start < end and (place := move.place(start, col)):
+                    runs.append((base + start, min(end - start, MAX_ROWS - place[0]), *place))
+        width = max((run[3] + 1 for run in runs), default=0)
+        tops, bottoms = np.full(width, MAX_ROWS), np.zeros(width, np.int64)
+        for _, count, row, col in runs:
+            tops[col], bottoms[col] = min(tops[col], row), max(bottoms[col], row + count)
+        if self._shifts > _SHIFTS_WITHOUT_ROOM and self.dense and move.by > 0 and move.axis == 0:
+            bottoms = np.minimum(bottoms * 3 // 2, MAX_ROWS)
+        self._rearrange(tops, bottoms, runs)
+
+    def _has_room(self, move: Move) -> bool:
+        if not self.dense or move.by < 0:
+            return self.dense
+        end = Rect(self.height - move.by, 0, self.height, self.width)
+        return end.top >= move.at and all(is_blank(self.window(layer, end)).all() for layer in self.value_layers())
+
+    def _shift_in_place(self, move: Move) -> None:
+        start, stop, by = move.resumes, self.height - max(move.by, 0), move.by
+        for layer, empty in _LAYERS.items():
+            if getattr(self, layer) is not None:
+                cells = self._own(layer)[1:].reshape(self.width, self.height)[slice(*move.band or (None,))]
+                if start < stop:
+                    cells[:, start + by : stop + by] = cells[:, start:stop]
+                cells[:, slice(start, start + by) if by > 0 else slice(max(stop + by, move.at), None)] = empty
 
     def reserve(self, tops: Ints, bottoms: Ints) -> None:
         """Make room for rows `tops[col]` to `bottoms[col]` of each column, keeping what is stored."""

@@ -64,12 +64,20 @@ def _literal(value: Scalar) -> str:
     return str(value).upper().removesuffix(".0")
 
 
-def _prefix(prefix: tree.Prefix | None) -> str:
+def spelled_prefix(prefix: tree.Prefix | None) -> str:
     if prefix is None:
         return ""
     sheets = [name for name in (prefix.sheet, prefix.last_sheet) if name]
     text = (f"[{prefix.book}]" if prefix.book else "") + ":".join(sheets)
     return f"{text}!" if all(quote_sheet(name) == name for name in sheets) else "'" + text.replace("'", "''") + "'!"
+
+
+def spelled_table_part(node: tree.TableReference) -> str:
+    """What follows the table's name."""
+    columns = dict.fromkeys(name for name in (node.first_column, node.last_column) if name is not None)
+    span = ":".join("[" + re.sub(r"([\[\]#'])", r"'\1", name) + "]" for name in columns)
+    items = [f"[#{part.title()}]" for part in node.parts] + [span] * bool(span)
+    return items[0] if len(items) == 1 and len(columns) < 2 else f"[{','.join(items)}]"
 
 
 def declared(node: Node) -> tuple[str, bool] | None:
@@ -103,15 +111,15 @@ class StoredSpelling:
             case tree.Reference():
                 corners = [(node.first_col, node.first_row), (node.last_col, node.last_row)][: 2 - node.is_cell]
                 spelled = ["".join("$" * (not c.relative) + self._slot(c.param) for c in pair if c) for pair in corners]
-                return _prefix(node.prefix) + ":".join(spelled)
+                return spelled_prefix(node.prefix) + ":".join(spelled)
             case tree.Name() if node.prefix is None and node.name.lower() in variables:
                 return f"_xlpm.{node.name}"
             case tree.Name() if not (node.prefix or self._is_name(node.name)) and self._is_function(node.name.upper()):
                 return f"_xleta.{node.name.upper()}"
             case tree.Name():
-                return _prefix(node.prefix) + node.name
+                return spelled_prefix(node.prefix) + node.name
             case tree.TableReference():
-                return _prefix(node.prefix) + self._table_reference(node)
+                return spelled_prefix(node.prefix) + self._table_reference(node)
             case tree.Call():
                 return self._call(node, variables)
             case tree.Invocation():
@@ -134,11 +142,7 @@ class StoredSpelling:
     def _table_reference(self, node: tree.TableReference) -> str:
         if not (node.table or self._table):
             raise FormulaError("a column in brackets needs its table's name outside the table")
-        columns = dict.fromkeys(name for name in (node.first_column, node.last_column) if name is not None)
-        span = ":".join("[" + re.sub(r"([\[\]#'])", r"'\1", name) + "]" for name in columns)
-        items = [f"[#{part.title()}]" for part in node.parts] + [span] * bool(span)
-        inside = items[0] if len(items) == 1 and len(columns) < 2 else f"[{','.join(items)}]"
-        return (node.table or self._table) + inside
+        return (node.table or self._table) + spelled_table_part(node)
 
     def _callee(self, node: tree.Call, variables: frozenset[str]) -> str:
         """A call means Excel's own function even where a variable has its name."""
