@@ -86,7 +86,8 @@ class Move(NamedTuple):
         start, end = rect[axis::2]
         if by > 0 and grows and end == at:
             return with_span(rect, axis, start, min(end + by, limit))
-        if end <= at or end - start == limit:
+        # The last line stays the last: it is how a relative reference says "before the first".
+        if end <= at or end - start == limit or self.resumes <= start == limit - 1:
             return rect
         if not self.carries(rect):
             # Excel leaves such a range alone, but one that ran past a growing block has to keep its rows.

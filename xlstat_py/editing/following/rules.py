@@ -6,6 +6,8 @@ from copy import deepcopy
 from functools import partial, reduce
 from uuid import uuid4
 
+from lxml import etree
+
 from ...model.document.trees import Element, local_name
 from ...model.document.units import decode_units, encode_units
 from ...model.sheet import Sheet
@@ -18,6 +20,7 @@ from .plan import Plan, parsed, recount, remove_element
 _Groups = dict[tuple[Formula, ...], list[Rect]]
 """The ranges that each version of a rule's formulas is for."""
 _FORMULAS = ("{*}formula", "{*}formula1", "{*}formula2", "{*}f", "{*}cfvo")
+_NAMES_A_SHEET = etree.XPath("contains(., '!') or .//@val[contains(., '!')]")
 
 
 def ranges_in(text: str) -> list[Rect]:
@@ -110,7 +113,8 @@ def _replace(rule: Element, groups: _Groups, rejoins: int | None) -> None:
 def follow_rules(plan: Plan, sheet: Sheet) -> None:
     rewriter, move = plan.rewriter(sheet), plan.change.move
     own_move = move if sheet.name.lower() == plan.change.sheet else None
-    for rule in sheet.outline.iter("{*}conditionalFormatting", "{*}dataValidation"):
+    rules = sheet.outline.iter("{*}conditionalFormatting", "{*}dataValidation")
+    for rule in rules if own_move or plan.change.renaming else filter(_NAMES_A_SHEET, rules):
         rects, formulas = _read(rule)
         for shape, _ in formulas:
             plan.require_readable(shape, sheet, f"the rule for {sheet.name}!{rects[0] if rects else ''}")
