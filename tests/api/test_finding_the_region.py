@@ -67,6 +67,9 @@ def test_edits_made_first_do_not_change_the_region():
     assert book.copy()["B1"] == pickle.loads(pickle.dumps(book))["B1"] == "7,25 kg"
     book["B1"] = '="x"&A1'
     assert book["B1"] == "x7,25"
+    book = xl.load(COMMA)
+    book.insert_rows("S!1:2")
+    assert book["B3"] == "2,5 kg"
 
 
 def test_workbooks_of_two_regions_share_nothing():

@@ -23,7 +23,7 @@ _AMOUNT = (
     r"|(?P<whole>[0-9]+) +(?P<numerator>[0-9]{1,5})/(?P<denominator>[0-9]{1,5}))"
     r"(?P<after>[)%€ ]*)"
 )
-_CURRENCY = r"R\$|zł|kr\.?|Kč|Ft|CHF|lei|грн|р\.|[$£¥₩₽₺฿₹₴₪₫]"
+_CURRENCY = r"[A-Z]{0,2}\$|zł|kr\.?|Kč|Ft|CHF|RON|Rp|грн|р\.|[£¥฿₠-₫₭-₿]"
 _BESIDE_DIGITS = rf"(?:[-+()%€\s]|{_CURRENCY})*"
 _LIKE_AN_AMOUNT = rf"{_BESIDE_DIGITS}[.,]?[0-9][-+0-9.,'eE\s]*+(?:/[0-9]+)?{_BESIDE_DIGITS}"
 """What some region may read as one."""

@@ -61,7 +61,7 @@ def locale_of(tag: str) -> Any:
 
 def region_named(tag: str) -> Region:
     """For a tag such as de-DE, de_DE or de."""
-    spelled = tag.replace("_", "-").lower() if isinstance(tag, str) else ""
+    spelled = re.sub(r"^no\b", "nb", tag.replace("_", "-").lower()) if isinstance(tag, str) else ""
     if spelled in ("en", "en-us"):
         return US._replace(double_byte=False)
     if region := _region(spelled):
