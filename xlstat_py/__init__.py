@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api.regions.guesses import RegionWarning as RegionWarning
     from .api.uncalculated import Uncalculated as Uncalculated
     from .api.uncalculated import UncalculatedWarning as UncalculatedWarning
     from .api.workbook import Workbook as Workbook
@@ -27,6 +28,7 @@ _HOMES = {
     "audit.formulas_bridge": ["register_in_formulas"],
     "reports.api": ["report"],
     "values.errors": ["ExcelError", "InputError", "NoSolution", "Uncalculable"],
+    "api.regions.guesses": ["RegionWarning"],
     "api.uncalculated": ["Uncalculated", "UncalculatedWarning"],
     "api.workbook": ["Workbook", "evaluate", "load"],
 }

@@ -42,9 +42,9 @@ _SHEET_NAME = 'the name of a sheet is text, as in "2027"'
 class Workbook:
     """A workbook in memory. `Workbook()` is a new one without sheets, and `load` opens a file.
 
-    `now` fixes the clock of NOW and TODAY, and `seed` the numbers of RAND. `day_first` says how to read text such
-    as 2/3/2023, where the file's own hints should not decide. `limit` multiplies the work and the memory that one
-    call may take. Each call is atomic, so threads may share a workbook.
+    `now` fixes the clock of NOW and TODAY, and `seed` the numbers of RAND. `region`, such as "de-DE", says how text
+    and numbers convert, and `day_first` how to read 2/3/2023, where the file should not decide. `limit` multiplies the
+    work and the memory that one call may take. Each call is atomic, so threads may share a workbook.
     """
 
     def __init__(
@@ -53,6 +53,7 @@ class Workbook:
         *,
         now: datetime | None = None,
         seed: int | None = None,
+        region: str | None = None,
         day_first: bool | None = None,
         limit: float = 1,
     ) -> None:
@@ -62,7 +63,7 @@ class Workbook:
             raise InputError(f"the seed is a whole number from 0 up, not {seed!r}")
         if not isinstance(now, datetime | None) or (now and now.tzinfo):
             raise InputError(f"`now` is a datetime without a time zone, such as datetime(2027, 1, 31, 9), not {now!r}")
-        environment = Environment(now, day_first, limit)
+        environment = Environment(now, day_first, limit, region)
         # Until its cells can be counted, a file is taken to hold one for each byte.
         with environment.active(), environment.meter.allowing(lambda: len(data or b"")):
             model, source = read_package(blank_package() if data is None else data, environment)
@@ -385,6 +386,7 @@ def load(
     *,
     now: datetime | None = None,
     seed: int | None = None,
+    region: str | None = None,
     day_first: bool | None = None,
     limit: float = 1,
     name: str = "",
@@ -398,14 +400,16 @@ def load(
         data = contents_of(source)
         if not isinstance(data, bytes | bytearray | memoryview):
             raise TypeError(f"cannot load a workbook from a {type(data).__name__}")
-        book = Workbook(bytes(data), now=now, seed=seed, day_first=day_first, limit=limit)
+        book = Workbook(bytes(data), now=now, seed=seed, region=region, day_first=day_first, limit=limit)
     space = workspace_of(book)
     space.name, space.model.path = name, os.path.abspath(name) if name else ""
     return book
 
 
-def evaluate(formula: str, *, now: datetime | None = None, seed: int | None = None, limit: float = 1) -> Any:
+def evaluate(
+    formula: str, *, now: datetime | None = None, seed: int | None = None, region: str | None = None, limit: float = 1
+) -> Any:
     """The value of one formula, such as `=STDEV(488,378,550)`. An array comes as a list of rows."""
-    book = Workbook(now=now, seed=seed, limit=limit)
+    book = Workbook(now=now, seed=seed, region=region, limit=limit)
     book.add_sheet("Sheet1")
     return book.evaluate(formula)

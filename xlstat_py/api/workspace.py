@@ -21,6 +21,7 @@ from ..xlsx.reading.sources import Source
 from ..xlsx.writing.writer import write_package
 from .conversion import require_text, to_operand
 from .locating import locate
+from .regions.guesses import Guesses
 from .uncalculated import Unreported
 
 _SPARE_FORMULAS, _SPARE_TEXTS, _CELLS_FOR_A_TEXT = 64, 256, 100
@@ -42,6 +43,7 @@ class Workspace:
     ) -> None:
         self.model, self.source, self.name, self.environment = model, source, name, model.environment
         self.calculator, self.lock = Calculator(model), RLock()
+        self._guesses = Guesses(self.calculator.evaluator, source)
         self.functions: dict[str, CustomFunction] = {}
         for key, function in (functions or {}).items():
             self.register(key, function)
@@ -72,6 +74,8 @@ class Workspace:
         require_text(subject, 'a reference or a name is text, as in "Sheet1!A1:B2"')
         with self.lock, self.environment.active(), naming(": ".join(filter(None, (self.name, subject)))):
             yield
+            if self._guesses.pending:
+                self._guesses.warn(self.name)
 
     @contextmanager
     def whole_call(self) -> Iterator[None]:

@@ -32,7 +32,9 @@ def command(formula: str, book: str | None, sheet: str | None, as_json: bool, **
     if book:
         workbook = setup.open(book)
     else:
-        workbook = Workbook(now=setup.now, seed=setup.seed, day_first=setup.day_first, limit=setup.limit)
+        workbook = Workbook(
+            now=setup.now, seed=setup.seed, region=setup.region, day_first=setup.day_first, limit=setup.limit
+        )
         workbook.add_sheet("Sheet1")
         setup.prepare(workbook)
     with warnings.catch_warnings(record=True, action="always", category=UncalculatedWarning) as uncalculated:
@@ -44,4 +46,4 @@ def command(formula: str, book: str | None, sheet: str | None, as_json: bool, **
     else:
         for row in value if isinstance(value, list) else [[value]]:
             click.echo("\t".join(item if isinstance(item, str) else shown(item) for item in row))
-    click.get_current_context().exit(int(bool(uncalculated)))
+    click.get_current_context().exit(int(any(each.category is UncalculatedWarning for each in uncalculated)))

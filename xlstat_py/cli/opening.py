@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _LIKE_A_NUMBER = re.compile(r"[-+]?[\d. ]*\d,\d+ ?[%€]?|\d\d?[./]\d\d?[./]\d{4}")
 """A decimal comma, or a date in another order, which would otherwise be set as text without a word."""
-_LIKE_A_DATE = re.compile(r"^\d+[-/]\d|[A-Za-z]{3}|[年月]")
+_LIKE_A_DATE = re.compile(r"^\d+[-/]\d|\d\. ?\d\d?\.|[A-Za-z]{3}|[年月]")
 
 
 def split_assignment(text: str) -> tuple[str, str]:
@@ -37,6 +37,7 @@ class Setup(NamedTuple):
     functions: tuple[str, bytes] | None = None
     day_first: bool | None = None
     limit: float = 1
+    region: str | None = None
 
     @classmethod
     def of(
@@ -47,17 +48,26 @@ class Setup(NamedTuple):
         functions: str | None = None,
         day_first: bool | None = None,
         limit: float = 1,
+        region: str | None = None,
     ) -> Setup:
         with naming(functions):
             script = (functions, Path(functions).read_bytes()) if functions else None
-        return cls(tuple(map(split_assignment, settings)), now, seed, script, day_first, limit)
+        return cls(tuple(map(split_assignment, settings)), now, seed, script, day_first, limit, region)
 
     def open(self, name: str, data: bytes | None = None) -> Workbook:
         from ..api.workbook import load
 
         source = name if data is None else data
         return self.prepare(
-            load(source, now=self.now, seed=self.seed, day_first=self.day_first, limit=self.limit, name=name)
+            load(
+                source,
+                now=self.now,
+                seed=self.seed,
+                region=self.region,
+                day_first=self.day_first,
+                limit=self.limit,
+                name=name,
+            )
         )
 
     def prepare(self, book: Workbook) -> Workbook:

@@ -14,6 +14,9 @@ jobs_option = click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Workbooks at once. [default: all cores]"
 )
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+region_option = click.option(
+    "--region", metavar="TAG", help="The regional settings, such as de-DE. [default: as the file shows]"
+)
 day_first_option = click.option(
     "--day-first/--month-first", default=None, help="How to read text such as 2/3/2023. [default: as the file hints]"
 )
@@ -37,6 +40,7 @@ workbook_options = _together(
     click.option("--set", "settings", multiple=True, metavar="REF=VALUE", help="Set a cell or a name first."),
     click.option("--now", type=datetime.fromisoformat, metavar="TIME", help="The clock, such as 2027-01-31T09:00."),
     click.option("--seed", type=click.IntRange(0), metavar="N", help="Make random numbers repeatable."),
+    region_option,
     day_first_option,
     functions_option,
     limit_option,

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from .options import json_option, limit_option, table_options
+from .options import json_option, limit_option, region_option, table_options
 
 
 @click.command()
@@ -22,6 +22,7 @@ from .options import json_option, limit_option, table_options
 @click.option("--covariance", is_flag=True, help="Take principal components from covariances, not correlations.")
 @click.option("--lang", type=click.Choice(["en", "zh"]), default="en", help="The language of the sheets.")
 @table_options
+@region_option
 @limit_option
 @json_option
 def command(data: str, output: str | None, as_json: bool, **options: Any) -> None:

@@ -102,7 +102,9 @@ def command(
     if Path(output).resolve() in (Path(book).resolve(), Path(inputs).resolve()):
         raise InputError(f"{output}: the results would overwrite an input")
     check_results_name(output)
-    table = read_table(inputs, **{key: options.pop(key) for key in Reading._fields})
+    table = read_table(
+        inputs, **{key: (options.get if key == "region" else options.pop)(key) for key in Reading._fields}
+    )
     with naming(book):
         data = Path(book).read_bytes()
     setup, refs = Setup.of(**options), [ref.strip() for ref in _REFERENCE.findall(outputs)]

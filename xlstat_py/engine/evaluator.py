@@ -48,6 +48,10 @@ class Evaluator:
         """Blocks that have read cells which their formulas do not name."""
         self._resolver = lru_cache(maxsize=1 << 14)(self._compile_reference)
 
+    @property
+    def running(self) -> Frame | None:
+        return self._running
+
     def program(self, block: Block) -> Program:
         return self.programs.formula(block.shape, block.sheet, block.mode)
 

@@ -50,11 +50,11 @@ class Book(Contents):
         self.texts_of_file = 0
         """The pool's first texts came from the file, and keep their places."""
 
-    def fork(self) -> Book:
+    def fork(self, lasting: bool = True) -> Book:
         """An independent copy, which shares the cells of each sheet until one of the two changes them."""
         other = copy(self)
         Contents.__init__(other, self.environment.fork(), copy(self.parts), self.part)
-        sheets = {sheet: other.add(sheet.fork(other.environment.pool)) for sheet in self.sheets}
+        sheets = {sheet: other.add(sheet.fork(other.environment.pool, lasting)) for sheet in self.sheets}
         for sheet in other.sheets:
             sheet.attach(other.parts, other.styles, sheet.part)
         other.names = {(owner and sheets[owner], key): name for (owner, key), name in self.names.items()}

@@ -52,9 +52,9 @@ class Sheet(SheetLayout):
         self._memos: dict[Hashable, Any] = {}
         self._memo_cells = 0
 
-    def fork(self, pool: TextPool) -> Sheet:
+    def fork(self, pool: TextPool, lasting: bool = True) -> Sheet:
         other = copy(self)
-        other.pool, other.store, other.formats = pool, self.store.fork(), self.formats.copy()
+        other.pool, other.store, other.formats = pool, self.store.fork(lasting), self.formats.copy()
         other.pictures, other.edits, other._memos, other._memo_cells = set(self.pictures), set(self.edits), {}, 0
         return other
 

@@ -42,6 +42,7 @@ def report(
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    region: str | None = None,
     limit: float = 1,
 ) -> Report:
     """Analyse a table in worksheet formulas, write the workbook to `output` if given, and return the figures.
@@ -54,12 +55,12 @@ def report(
     options = Options(_parts(only), population, covariance, lang)
     name = os.fspath(data) if isinstance(data, str | os.PathLike) else ""
     with naming(name):
-        data = _contents(data, limit)
-        book = data if isinstance(data, Workbook) else Workbook(limit=limit)
+        data = _contents(data, limit, region)
+        book = data if isinstance(data, Workbook) else Workbook(region=region, limit=limit)
         space = workspace_of(book)
         space.name = ""
         old_sheets, old_names = remove_earlier_report(space.calculator, NAMES)
-        table = read_table(data, range=range, header=header, decimal=decimal, encoding=encoding)
+        table = read_table(data, range=range, header=header, decimal=decimal, encoding=encoding, region=region)
         selection = select(table, None if columns is None else _column_names(table, columns), y, labels)
     if output is not None:
         _check_output(output, space.model, name if table.sheet is None else "")
@@ -120,11 +121,11 @@ def _column_names(table: Dataset, columns: str | Iterable[str]) -> list[str]:
     return next(csv.reader([columns.replace("，", ",")], skipinitialspace=True))
 
 
-def _contents(data: Any, limit: float) -> Any:
+def _contents(data: Any, limit: float, region: str | None) -> Any:
     """A workbook of our own to add to, other files as bytes, and anything else as it is."""
     content = data.copy() if isinstance(data, Workbook) else contents_of(data)
     if isinstance(content, bytes) and is_package(content):
-        return load(content, limit=limit)
+        return load(content, region=region, limit=limit)
     return content.encode() if isinstance(content, str) else content
 
 

@@ -30,6 +30,7 @@ def read_table(
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    region: str | None = None,
 ) -> Dataset:
     """The table in a CSV, TSV or workbook (a path or bytes), a `Workbook`, a DataFrame, a dict of columns or an array.
 
@@ -37,7 +38,7 @@ def read_table(
     """
     if decimal not in (None, ".", ","):
         raise InputError(f"the decimal mark is . or , and not {decimal!r}")
-    reading = Reading(range, header, decimal, encoding)
+    reading = Reading(range, header, decimal, encoding, region)
     if isinstance(source, str | os.PathLike):
         with naming(source):
             return _read_bytes(Path(source).read_bytes(), reading)

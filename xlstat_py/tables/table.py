@@ -27,6 +27,7 @@ class Reading(NamedTuple):
     header: bool | None = None
     decimal: str | None = None
     encoding: str | None = None
+    region: str | None = None
 
 
 class Note:

@@ -54,8 +54,12 @@ class Package:
         if any(member.flag_bits & 1 for member in self._members.values()):
             raise InputError("the workbook is encrypted; save a copy without a password")
 
+    @property
+    def data(self) -> bytes:
+        return bytes(self._data)
+
     def __reduce__(self) -> tuple[type[Package], tuple[bytes]]:
-        return Package, (bytes(self._data),)
+        return Package, (self.data,)
 
     def names(self) -> Iterable[str]:
         return self._members

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import NUM, assert_value, book_with, inside
-from xlstat_py.values.regions import CHINESE, Region
+from xlstat_py.values.region_data import region_named
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from xlstat_py.values.regions import CHINESE, Region
 def test_words_follow_the_region(formula, japanese, chinese):
     assert_value(formula, japanese)
     book = book_with()
-    inside(book).environment.region = Region(code_page=CHINESE)
+    inside(book).environment.region = region_named("zh-CN")
     assert book.evaluate(formula) == chinese
 
 

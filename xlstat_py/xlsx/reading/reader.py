@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from ...model.document.trees import Element, is_on
 from ...model.document.units import decode_units
 from ...values.environment import Environment
 from ...values.errors import InputError
-from ...values.regions import Region
 from ..package import APPLICATION, Package
 from .sheets import SheetReader
 from .sources import SharedStrings, Source
@@ -57,7 +55,6 @@ def read_package(data: bytes, environment: Environment) -> tuple[Book, Source]:
     with _reading(book.part):
         _read_settings(book, root)
     source = Source(package, _shared_strings(book), {})
-    environment.find_region = partial(_region, package, book.part, list(environment.pool.texts))
     reader = SheetReader(book, source)
     for tab in root.iterfind("{*}sheets/{*}sheet"):
         link = links.get(relationship_id(tab))
@@ -73,12 +70,6 @@ def read_package(data: bytes, environment: Environment) -> tuple[Book, Source]:
         book.read_names()
     book.stored_blocks, book.texts_of_file = book.last_block, len(environment.pool.texts)
     return book, source
-
-
-def _region(package: Package, part: str, texts: list[str]) -> Region:
-    from .region import region_of
-
-    return region_of(Parts(package), part, texts)
 
 
 def _read_settings(book: Book, root: Element) -> None:

@@ -14,6 +14,7 @@ from ...syntax.parser import parse_stored
 from ...syntax.prefixes import with_prefixes
 from ..package import APPLICATION, Deflated, deflate
 from ..reading.sources import Source
+from ..saved_region import save_region
 from .metadata import dynamic_array_index
 from .shared_strings import first_shared_strings
 from .sheets import sheet_part
@@ -48,6 +49,7 @@ def write_package(book: Book, parts: Parts, source: Source, target: IO[bytes], h
     if book.formulas_left_their_cells:
         # Excel repairs a chain that names a cell without a formula, and builds a missing one without a word.
         parts.unlink(book.part, [link.id for link in parts.relationships(book.part) if link.kind == "calcChain"])
+    save_region(book, parts)
     root = parts.edit(book.part)
     # Each program that saves the file writes its own name here, so the results never pass for Excel's.
     section(root, "fileVersion").set("appName", APPLICATION)

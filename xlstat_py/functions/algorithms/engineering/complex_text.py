@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ....values.cells import SMALLEST, Scalar
 from ....values.coercion import to_strict_number
+from ....values.environment import region_of_marks
 from ....values.errors import NUM, Fail
-from ....values.number_text import positional, scientific, significant_digits
+from ....values.number_text import positional, scientific, significant_digits, with_decimal_mark
 
 _WIDEST = 21
 """One character more than other numbers may take before they get an exponent."""
@@ -26,6 +27,8 @@ class Written(NamedTuple):
 def read_complex(value: Scalar) -> Written:
     if not isinstance(value, str):
         return Written(complex(to_strict_number(value)), "")
+    if re.search("[.,]", value) and region_of_marks().decimal == ",":
+        value = value.translate(str.maketrans(".,", ",."))
     found = re.fullmatch(_COMPLEX, value)
     if not found:
         raise Fail(NUM)
@@ -39,7 +42,7 @@ def read_complex(value: Scalar) -> Written:
 
 def _size_text(part: float) -> str:
     digits = significant_digits(part)
-    return text if len(text := positional(*digits)) <= _WIDEST else scientific(*digits)
+    return with_decimal_mark(text if len(text := positional(*digits)) <= _WIDEST else scientific(*digits))
 
 
 def write_complex(number: complex, suffix: str) -> str:
