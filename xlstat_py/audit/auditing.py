@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from ..api.workbook import Workbook, load, workspace_of
 from ..model.grids import Area
 from ..values.cells import Ints
+from ..values.phrases import listed
 from .atlas import boxes_of
 from .findings import KINDS, AuditResult, Finding, Landmark
 from .inventory import inventory
@@ -20,7 +21,7 @@ from .survey import Survey, Suspect
 
 _MOST_OF_A_KIND = 1000
 _MOST_FOLLOWED = 2 * AT_ONCE
-_OUTPUTS = 3
+_OUTPUTS = _HABIT = 3
 
 
 def _outputs(survey: Survey, reached: Ints) -> list[Landmark]:
@@ -44,17 +45,30 @@ def _findings(survey: Survey, suspects: list[Suspect]) -> list[Finding]:
     for at, reached in zip(followed, Reach(survey.reads).reached(sources) if sources else (), strict=True):
         reaches[at] = len(reached), _outputs(survey, reached) if len(reached) else []
     findings = []
-    for at, (kind, place, reason, sure) in enumerate(suspects):
+    for at, (kind, place, reason, sure, _) in enumerate(suspects):
         formula = survey.formula_at(place) if isinstance(place, Area) else None
         findings.append(Finding(kind, str(place), sure, reason, formula, *reaches.get(at, (None, []))))
     return sorted(findings, key=lambda found: (not found.sure, KINDS.index(found.kind), -(found.reaches or 0)))
+
+
+def _without_repeats(suspects: Iterable[Suspect]) -> Iterator[Suspect]:
+    habits: dict[object, dict[str, Suspect]] = defaultdict(dict)
+    for suspect in suspects:
+        habits[suspect.habit or str(suspect.place)].setdefault(str(suspect.place), suspect)
+    for alike in habits.values():
+        first, *others = alike.values()
+        if len(alike) < _HABIT:
+            yield from alike.values()
+        else:
+            more = f" Likewise {listed([other.place for other in others], 5)}: {len(alike):,} places in all."
+            yield first._replace(reason=first.reason + more)
 
 
 def audit_workbook(workbook: Workbook) -> AuditResult:
     with (space := workspace_of(workbook)).call():
         survey, places, counts, suspects = Survey(workbook), set(), Counter[str](), []
         # A cell is named once, for the gravest of its faults.
-        found = (suspect for rule in RULES for suspect in rule(survey))
+        found = (suspect for rule in RULES for suspect in _without_repeats(rule(survey)))
         for suspect in sorted(found, key=lambda each: (not each.sure, KINDS.index(each.kind))):
             if str(suspect.place) not in places:
                 places.add(str(suspect.place))

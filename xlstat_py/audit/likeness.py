@@ -9,7 +9,7 @@ import numpy as np
 from ..model.blocks import Block, Mode
 from ..model.book import Book
 from ..syntax import tree
-from ..syntax.shape import Shape
+from ..syntax.shape import Params, Shape
 from ..syntax.spelling import displayed
 from ..values.cells import Ints
 
@@ -57,13 +57,22 @@ class Likeness:
             self._of_shapes[shape] = self._forms.setdefault(key, len(self._forms) + 1)
         return self._of_shapes[shape]
 
+    def formula(self, shape: Shape, params: Params, mode: Mode) -> int:
+        key = self._of_shapes.get(shape) or self.form(shape), params, mode is Mode.PLAIN
+        return self._formulas.setdefault(key, len(self._formulas) + 1)
+
+    def forms(self, book: Book) -> Ints:
+        return _by_number(book, [self.form(block.shape) for block in book.blocks.values()])
+
     def formulas(self, book: Book) -> Ints:
-        """For each block, by its number. Where there is no block it is 0."""
-        known, forms, blocks = self._formulas, self._of_shapes, book.blocks.values()
-        keys = [(forms.get(b.shape) or self.form(b.shape), b.params, b.mode is Mode.PLAIN) for b in blocks]
-        numbers = np.zeros(book.last_block + 1, np.int64)
-        numbers[list(book.blocks)] = [known.setdefault(key, len(known) + 1) for key in keys]
-        return numbers
+        return _by_number(book, [self.formula(block.shape, block.params, block.mode) for block in book.blocks.values()])
+
+
+def _by_number(book: Book, of_blocks: list[int]) -> Ints:
+    """An array that a block's number indexes. Where there is no block it has 0."""
+    numbers = np.zeros(book.last_block + 1, np.int32)
+    numbers[list(book.blocks)] = of_blocks
+    return numbers
 
 
 def formula_in(block: Block, row: int, col: int) -> str:

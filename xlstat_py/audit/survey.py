@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ class Suspect(NamedTuple):
     place: Area | str
     reason: str
     sure: bool = False
+    habit: Hashable = None
+    """Where several suspects of a kind have this in common, they are one decision of the author's."""
 
 
 class Survey:

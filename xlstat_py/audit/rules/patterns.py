@@ -77,7 +77,10 @@ def typed_numbers(survey: Survey) -> Iterator[Suspect]:
     cells = atlas.cells_in(np.hstack((below, beside)))[1]
     cells = np.unique(cells[(atlas.owners[cells] == 0) & is_number(atlas.values[cells])])
     for area, block, step in _odd_cells(survey, cells):
-        if block.mode is Mode.PLAIN or block.rect.size == 1:
+        # An interpolation passes through typed points, at which its formula would read itself.
+        inputs = survey.calculator.evaluator.inputs(block, area.rect)
+        is_anchor = any(sheet is area.sheet and rect == area.rect for _, sheet, rect in inputs)
+        if not is_anchor and (block.mode is Mode.PLAIN or block.rect.size == 1):
             typed, outcome = area.at(0, 0), ""
             with suppress(Uncalculable):
                 if block.mode is Mode.PLAIN:
@@ -86,7 +89,7 @@ def typed_numbers(survey: Survey) -> Iterator[Suspect]:
                         "the same for now" if shown(result) == shown(typed) else shown(result)
                     )
             reason = f"{shown(typed)} is typed amid copies of a formula. {_expected(block, area, step)}{outcome}."
-            yield Suspect("typed number", area, reason)
+            yield Suspect("typed number", area, reason, habit=(area.rect, typed))
 
 
 def broken_patterns(survey: Survey) -> Iterator[Suspect]:
@@ -103,7 +106,8 @@ def broken_patterns(survey: Survey) -> Iterator[Suspect]:
         ranges = [rect for _, sheet, rect in evaluator.inputs(own, area.rect) if sheet is area.sheet and rect.size > 1]
         if own.shape is not block.shape and any(r.overlap(neighbours) and r.shape[step[0]] == 1 for r in ranges):
             continue
-        yield Suspect("broken pattern", area, f"{_expected(block, area, step)}.")
+        habit = survey.formulas.item(atlas.addresses(area.sheet.position, row, col))
+        yield Suspect("broken pattern", area, f"{_expected(block, area, step)}.", habit=habit)
 
 
 def _copied(block: Block, row: int, col: int) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model.grids import Area
 from ...syntax.addresses import Rect
+from ...syntax.moves import LIMITS, with_span
 from ...values.cells import Ints, Mask, is_number, is_text
 from ..atlas import Boxes
 from ..survey import Survey, Suspect, area_of, first_cell
@@ -61,13 +62,13 @@ def _left_out(ends: _Ends) -> tuple[_Ends, Ints]:
     counts = ends.continues(ends.beyond(np.arange(1, _FARTHEST)[:, None])).cumprod(axis=0).sum(axis=0)
     after, lengths = ends.beyond(counts + 1), ends.boxes[3 + ends.axis] - ends.boxes[1 + ends.axis]
     is_own_total = atlas.owners[after] == survey.reads.numbers[survey.reads.block[ends.entries]]
-    kept = is_own_total | ((counts <= _FEW) & (counts < lengths))
+    kept = is_own_total | ((counts <= _FEW) & (counts + 1 < lengths))
     if ends.sign < 0:
         # A number before the data is often its heading or its key.
         value, first = atlas.values[ends.beyond(1)], ends.beyond(0)
         is_year = (value >= _YEARS[0]) & (value <= _YEARS[1]) & (value % 1 == 0)
         is_copy = (survey.formulas[ends.beyond(1)] == survey.formulas[first]) & is_number(atlas.values[first])
-        kept &= is_copy & ~is_year & (counts == 1) & (is_own_total | is_text(atlas.values[after]) | (ends.axis == 0))
+        kept &= is_copy & ~is_year & (counts == 1) & (is_own_total | is_text(atlas.values[after]))
     return ends.only(kept), counts[kept]
 
 
@@ -76,13 +77,16 @@ def _is_meant(survey: Survey, entry: int, area: Area, left_out: Area, all_ranges
     reads = survey.reads
     block = reads.blocks[reads.block[entry]]
     inputs = survey.calculator.evaluator.inputs(block, first_cell(block))
-    if any(sheet is area.sheet and rect.overlap(left_out.rect) for _, sheet, rect in inputs):
+    axis = int(area.rect.top == left_out.rect.top)
+    line = with_span(area.rect, axis, 0, LIMITS[axis])
+    # A formula that picks several parts of one line has chosen them.
+    others = [rect for _, sheet, rect in inputs if sheet is area.sheet and not rect.overlap(area.rect)]
+    if any(rect.overlap(left_out.rect) or line.overlap(rect) == rect for rect in others):
         return True
     cells, outside = area.used(), left_out.cells().ravel()
     total = cells[is_number(cells)].sum()
     if np.isclose(outside, total, 0.005, 0).any() or np.isclose(outside[-1], total + outside[:-1].sum(), 0.005, 0):
         return np.count_nonzero(cells[is_number(cells)]) > 1
-    axis = int(area.rect.top == left_out.rect.top)
     near = all_ranges[1:, (all_ranges[0] == area.sheet.position) & (all_ranges[3 + axis] - all_ranges[1 + axis] > 1)]
 
     def meets(rect: Rect) -> Mask:
@@ -117,4 +121,5 @@ def short_ranges(survey: Survey) -> Iterator[Suspect]:
                 left_out, block = Area(area.sheet, Rect(*edges)), reads.blocks[reads.block[entry]]
                 if not _is_meant(survey, entry, area, left_out, boxes):
                     name = area.rect if area.sheet is block.sheet else area
-                    yield Suspect("short range", area_of(block), f"{name} leaves out the data in {left_out.rect}.")
+                    reason = f"{name} leaves out the data in {left_out.rect}."
+                    yield Suspect("short range", area_of(block), reason, habit=(axis, *edges[axis::2]))

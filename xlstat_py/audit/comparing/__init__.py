@@ -1,0 +1,1 @@
+"""The steps of a comparison: match sheets, align lines, follow references, list edits, and trace their effect."""
