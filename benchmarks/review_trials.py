@@ -66,6 +66,8 @@ def plant_edit(book, kind, rng, sheets=None):
         return "Renamed one"
     if kind.startswith(("rows", "columns")):
         count, (lines, verb) = rng.randint(1, 3), kind.split()
+        # Empty lines past the last filled one go without a trace.
+        count = min(count, sheet.used_rect().bottom - row if lines == "rows" else sheet.used_rect().right - col)
         span = f"{row + 1}:{row + count}" if lines == "rows" else str(Rect(0, col, 1, col + count)).replace("1", "")
         span += f":{span}" * (":" not in span)
         getattr(book, f"{verb[:6]}_{lines}")(f"{quote_sheet(sheet.name)}!{span}")
@@ -156,7 +158,7 @@ def plant_slip(book, kind, rng):
 def audit_trial(old, kind, rng):
     new = old.copy()
     cell = plant_slip(new, kind, rng)
-    return cell in [finding.cell for finding in xl.audit(new).findings], (cell, new.formula(cell))
+    return cell in [finding.cell for finding in xl.audit(new.to_bytes()).findings], (cell, new.formula(cell))
 
 
 def trials(path, rng, edits=EDITS, respell=True):

@@ -173,7 +173,9 @@ def _at_the_end(old: Lines, new: Lines, axis: int, moves: list[Move], hints: Hin
     beyond = ours[0, move.at : old.count + _MARGIN].nonzero()[0] + move.at
     gone, beyond = beyond[beyond < move.resumes], beyond[beyond >= move.resumes]
     staying, moving = (np.count_nonzero(ours[0, beyond] == theirs[0, beyond + shift + more]) for more in (0, by))
-    is_move = moving > staying or (moving == staying and len(gone) and not theirs[0, gone + shift].any())
+    # Failing that, whole lines that have gone, and to which nothing refers any more, were deleted.
+    is_gone = (len(gone) or (old.least[move.at :] != _EMPTY).sum() > 1) and not theirs[0, gone + shift].any()
+    is_move = moving > staying or (moving == staying and by < 0 and is_gone)
     return [move] if is_move else []
 
 

@@ -70,11 +70,11 @@ def _expected(block: Block, area: Area, step: tuple[int, int]) -> str:
 
 def typed_numbers(survey: Survey) -> Iterator[Suspect]:
     atlas, homes = survey.atlas, survey.reads.homes
-    # Such a cell lies just below or just to the right of a block.
+    # Such a cell lies just below or just to the right of a block, or in one that has been typed over since the load.
     below, beside = homes[[0, 3, 2, 3, 4]], homes[[0, 1, 4, 3, 4]]
     below[3] += 1
     beside[4] += 1
-    cells = atlas.cells_in(np.hstack((below, beside)))[1]
+    cells = atlas.cells_in(np.hstack([below, beside] + [homes] * survey.book.edited))[1]
     cells = np.unique(cells[(atlas.owners[cells] == 0) & is_number(atlas.values[cells])])
     for area, block, step in _odd_cells(survey, cells):
         # An interpolation passes through typed points, at which its formula would read itself.

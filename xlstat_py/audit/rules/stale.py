@@ -13,13 +13,17 @@ from ...values.phrases import counted
 from ..checking import ABSOLUTE, RELATIVE, check
 from ..survey import Survey, Suspect
 
+_MOST_ZEROS = 20
+"""If more formulas than this all store 0, the program that wrote them calculated nothing."""
+
 
 def stale_results(survey: Survey) -> Iterator[Suspect]:
     """The root causes that `check` finds. A workbook that stores no results, or was edited since, has none."""
     atlas, book = survey.atlas, survey.book
     formulas = atlas.owners != 0
     stored = atlas.layer("stored")[formulas]
-    if book.edited or (book.has_placeholders and not stored[~is_pending(stored)].any()):
+    are_placeholders = (book.has_placeholders or len(stored) > _MOST_ZEROS) and not stored[~is_pending(stored)].any()
+    if book.edited or are_placeholders:
         return
     if (is_pending(stored) | agree(atlas.values[formulas], stored, RELATIVE, ABSOLUTE)).all():
         return
