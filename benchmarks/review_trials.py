@@ -200,9 +200,8 @@ def speed(name, paths):
         times["recalc"] += cpu_seconds(lambda: xl.load(path).to_bytes())  # noqa: B023
         times["diff"] += cpu_seconds(lambda: xl.diff(path, edited))  # noqa: B023
         times["audit"] += cpu_seconds(lambda: xl.audit(path))  # noqa: B023
-    print(
-        f"{name}: diff {times['diff'] / times['recalc']:.2f} (target 2.5), audit {times['audit'] / times['recalc']:.2f} (1.5)"
-    )
+    diff, audit = (times[job] / times["recalc"] for job in ("diff", "audit"))
+    print(f"{name}: diff {diff:.2f} (target 2.5), audit {audit:.2f} (target 1.5)", flush=True)
 
 
 def main():
@@ -235,7 +234,7 @@ def main():
     for key in sorted(tried):
         print(f"{key}: {passed[key]} of {tried[key]}")
     print(
-        f"{len(paths)} workbooks as they are: a median of {statistics.median(counts)} findings, and {sum(counts)} in all"
+        f"{len(paths)} untouched workbooks: a median of {statistics.median(counts)} findings, and {sum(counts)} in all"
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -85,7 +85,7 @@ class Atlas:
         firsts, lasts = self._columns(boxes[0], boxes[2]), self._columns(boxes[0], boxes[4])
         widths = lasts - firsts
         cuts = [0, *(np.diff(widths.cumsum() // _RUNS_AT_ONCE).nonzero()[0] + 1).tolist(), len(widths)]
-        for start, end in zip(cuts, cuts[1:], strict=False):
+        for start, end in pairwise(cuts):
             which = np.arange(start, end).repeat(widths[start:end])
             columns = expanded(firsts[start:end], lasts[start:end])
             tops, bottoms, bases = self._tops[columns], self._bottoms[columns], self._bases[columns]
@@ -112,7 +112,7 @@ class Atlas:
         return steps.cumsum(dtype=np.int32)[:-1] > 0
 
     def rectangles(self, addresses: Ints, labels: Ints) -> tuple[Boxes, Ints]:
-        """Cover cells, in ascending order, with boxes of one label each. Also gives the first cell of each, by index."""
+        """Cover cells, in ascending order, with boxes of one label each. Also gives the index of each one's first."""
         if not len(addresses):
             return np.zeros((5, 0), np.int64), addresses
         sheets, rows, cols = self.places(addresses)

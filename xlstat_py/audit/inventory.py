@@ -61,10 +61,9 @@ def _outputs(survey: Survey) -> list[Landmark]:
     final = (survey.is_output[firsts] & survey.is_output[lasts]).nonzero()[0]
     # A result is what draws on other formulas, and the fewer its cells the more it sums up.
     drawn = atlas.owners[atlas.addresses(reads.hulls[0], *reads.hulls[3:] - 1)] != 0
-    drawn |= sizes_of(reads.hulls) > atlas.size
     weights = np.bincount(reads.block, np.minimum(sizes_of(reads.hulls), atlas.size) * (0.01 + drawn), len(firsts))
-    weights = weights / sizes_of(reads.homes) + np.isin(firsts, list(survey.named_cells)) * 100.0 * atlas.size
-    chosen = final[(-weights[final]).argsort(kind="stable")[:_LANDMARKS]]
+    ranks = weights / sizes_of(reads.homes) + np.isin(firsts, list(survey.named_cells)) * 100.0 * atlas.size
+    chosen = final[(-ranks[final]).argsort(kind="stable")[:_LANDMARKS]]
     return [survey.landmark(area_of(reads.blocks[at])) for at in chosen.tolist()]
 
 

@@ -39,7 +39,7 @@ def _essence(node: tree.Node) -> Hashable:
             return node.operator
         case tree.ArrayConstant():
             return repr(node.rows)
-    return type(node), len(tree.children(node))
+    return type(node).__name__, len(tree.children(node))
 
 
 class Likeness:
@@ -73,6 +73,22 @@ def _by_number(book: Book, of_blocks: list[int]) -> Ints:
     numbers = np.zeros(book.last_block + 1, np.int32)
     numbers[list(book.blocks)] = of_blocks
     return numbers
+
+
+def formulas_differ(first: Book, second: Book) -> bool:
+    """Cell for cell, with no regard for moves. A copy that holds only values has no formulas to differ."""
+    likeness = Likeness()
+
+    def placed(book: Book) -> dict[str, bytes]:
+        numbers, found = likeness.formulas(book), {}
+        for sheet in (sheet for sheet in book.sheets if sheet.has_formulas):
+            cells = sheet.store.owners.nonzero()[0]
+            found[sheet.name.lower()] = np.array(
+                [*sheet.store.positions(cells), numbers[sheet.store.owners[cells]]]
+            ).tobytes()
+        return found
+
+    return bool(first.blocks and second.blocks) and placed(first) != placed(second)
 
 
 def formula_in(block: Block, row: int, col: int) -> str:

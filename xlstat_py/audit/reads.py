@@ -107,7 +107,7 @@ class Reads:
     def of_blocks(self, indexes: Ints) -> tuple[Ints, Ints]:
         """For each range that each of these blocks reads: which of them it is, and the entry."""
         order = self.block.argsort(kind="stable")
-        starts, ends = (self.block[order].searchsorted(indexes, side) for side in ("left", "right"))  # type: ignore[call-overload]
+        starts, ends = (self.block[order].searchsorted(indexes, side) for side in ("left", "right"))
         return np.arange(len(indexes)).repeat(ends - starts), order[expanded(starts, ends)]
 
     def read_by(self, entries: Ints | slice, cells: Boxes) -> Boxes:

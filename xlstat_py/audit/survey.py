@@ -119,7 +119,7 @@ class Survey:
 
     def formula_at(self, area: Area) -> str | None:
         block = self.book.block_at(area.sheet, *area.rect[:2])
-        return block and formula_in(block, *area.rect[:2])
+        return formula_in(block, *area.rect[:2]) if block else None
 
 
 def first_cell(block: Block) -> Rect:

@@ -10,11 +10,11 @@ from typing import TypeAlias
 import numpy as np
 
 from ...syntax.moves import Move
-from ...values.cells import Ints
+from ...values.cells import Ints, Mask
 
 _BUCKETS, _EMPTY = 8, np.iinfo(np.int64).max
 _MOST_PAIRS = 1_000_000
-_GAP, _BOTH_BLANK, _BOTH_FILLED = 0.35, 0.2, 0.05
+_GAP, _BOTH_BLANK, _BOTH_FILLED, _ONE_BLANK = 0.35, 0.2, 0.05, -0.15
 """Scores, where two equal lines make 1."""
 _MARGIN = 10_000
 """How far past the filled lines references are looked at."""
@@ -29,21 +29,26 @@ def mixed(numbers: Ints) -> Ints:
 class Lines:
     """A hash of each line's cells, and the least in each of a few buckets, which similar lines share (MinHash)."""
 
-    def __init__(self, lines: Ints, hashes: Ints) -> None:
+    def __init__(self, lines: Ints, hashes: Ints, is_typed: Mask) -> None:
         self.count = int(lines.max(initial=-1)) + 1
         # A blank line stands for all those past the end.
         self.exact, least = np.zeros(self.count + 1, np.int64), np.full((self.count + 1) * _BUCKETS, _EMPTY)
         np.add.at(self.exact, lines, hashes)
         np.minimum.at(least, lines * _BUCKETS + (hashes >> 40) % _BUCKETS, hashes)
-        self.least = least.reshape(-1, _BUCKETS)
+        self.least, self.typed = least.reshape(-1, _BUCKETS), np.zeros_like(self.exact)
+        # Amid lines of the same formulas, what is typed in each says which it is.
+        np.add.at(self.typed, lines, hashes * is_typed)
 
 
 def _similarity(old: Lines, new: Lines, first: Ints, second: Ints) -> np.ndarray:
     first, second = np.minimum(first, old.count), np.minimum(second, new.count)
     ours, theirs, a, b = old.least[first], new.least[second], old.exact[first], new.exact[second]
     used = (ours != _EMPTY) | (theirs != _EMPTY)
-    shared = 0.9 * ((ours == theirs) & used).sum(axis=-1) / np.maximum(used.sum(axis=-1), 1)
-    return np.where(a == b, np.where(a == 0, _BOTH_BLANK, 1.0), shared + _BOTH_FILLED * ((a != 0) & (b != 0)))
+    shared = 0.3 * ((old.typed[first] == new.typed[second]) & (old.typed[first] != 0))
+    shared += 0.6 * ((ours == theirs) & used).sum(axis=-1) / np.maximum(used.sum(axis=-1), 1)
+    return np.where(
+        a == b, np.where(a == 0, _BOTH_BLANK, 1.0), np.where((a == 0) | (b == 0), _ONE_BLANK, shared + _BOTH_FILLED)
+    )
 
 
 def _anchors(old: Ints, new: Ints) -> tuple[list[int], list[int]]:

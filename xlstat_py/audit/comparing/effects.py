@@ -19,7 +19,7 @@ _MOST_EFFECTS, _MOST_FOLLOWED = 1000, 4 * AT_ONCE
 
 
 def share_draws(both: Cellwise) -> bool:
-    """Give each random cell of the new workbook the numbers that it drew in the old. Says whether any has others now."""
+    """Give each random cell of the new workbook the numbers that it drew in the old. Says whether any are new to it."""
     old, new, changed = both.old.book, both.new.book, False
     pairs = {pair.new: pair for pair in both.pairs.values()}
     for number in list(new.draws.origins):

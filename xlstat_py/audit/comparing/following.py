@@ -27,7 +27,7 @@ class Follower:
         self.rewritten: dict[Block, list[tuple[Rect, Formula]]] = {}
         """The blocks that have changed or moved, in pieces."""
         if renamed := {old.name.lower(): new.name for old, new in sheets.items() if old.name != new.name}:
-            self._follow(Change(renaming=Renaming(renamed)))
+            self._follow(Change(renaming=Renaming({**renamed})))
 
     def follow_moves(self, pair: Pair) -> None:
         for move in pair.in_turn():

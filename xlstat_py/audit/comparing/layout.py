@@ -185,7 +185,7 @@ def number_formats(both: Cellwise) -> Iterator[Traced]:
         both.left_out += max(0, len(firsts) - MOST_LISTED)
         for box, at in zip(boxes.T[:MOST_LISTED], differing[firsts].tolist(), strict=False):
             area = atlases[1].area(box)
-            yield Traced(Edit("number format", str(area), *[s[0][s[1][at]] for s in sides], area.size))  # type: ignore[call-arg, arg-type]
+            yield Traced(Edit("number format", str(area), *[s[0][s[1][at]] for s in sides], area.size))  # type: ignore[call-arg]
 
 
 def _plain(code: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +43,12 @@ class Pair(NamedTuple):
 
 
 def marks_of(contents: Cells, forms: Ints) -> Ints:
-    """For each cell what no move changes: its value without the last digits, or its formula's form. 0 if blank."""
-    values = np.where(is_number(contents), (bits(contents) + 0x1555) >> 16 | 1, bits(contents)) * ~is_blank(contents)
-    return np.where(forms != 0, forms * 2, values)
+    """For each cell what no move changes: its value without the last digits, or its formula's form. 0 if blank.
+
+    Those of values are odd.
+    """
+    values = np.where(is_number(contents), (bits(contents) + 0x1555) >> 16, bits(contents))
+    return np.where(forms != 0, forms * 2, (values * 2 + 1) * ~is_blank(contents))
 
 
 def _of_sheet(survey: Survey, sheet: Sheet, layer: np.ndarray) -> np.ndarray:
@@ -112,19 +115,22 @@ def aligned(old: Survey, new: Survey, sheets: tuple[Sheet, Sheet], marks: tuple[
     places = [sheet.store.positions(at) for sheet, at in zip(sheets, cells, strict=True)]
     hashes = [mixed(ours[cells[0]]), mixed(theirs[cells[1]])]
 
+    typed = [ours[cells[0]] & 1, theirs[cells[1]] & 1]
+
     def hints(axis: int) -> Hints:
         return cache(lambda count: (_hints(old, pair.old, axis, count), _hints(new, pair.new, axis, count)))
 
     def lines(axis: int, placed: bool, side: int) -> Lines:
         """Once the other axis is `placed`, cells count only in lines that both sheets have, and by their place."""
         if not placed:
-            return Lines(places[side][axis], hashes[side])
+            return Lines(places[side][axis], hashes[side], typed[side])
         across, moves = places[side][1 - axis], pair.moves[1 - axis]
         across = (
             lines_after(reversed_moves(moves), across) if side else np.where(lines_after(moves, across) < 0, -1, across)
         )
-        return Lines(places[side][axis][across >= 0], mixed(hashes[side] + across)[across >= 0])
+        kept = across >= 0
+        return Lines(places[side][axis][kept], mixed(hashes[side] + across)[kept], typed[side][kept])
 
     for axis, placed in ((1, False), (0, True), (1, True)):
-        pair.moves[axis][:] = align(*map(partial(lines, axis, placed), (0, 1)), axis, hints(axis))  # type: ignore[call-arg]
+        pair.moves[axis][:] = align(lines(axis, placed, 0), lines(axis, placed, 1), axis, hints(axis))
     return pair

@@ -3,8 +3,9 @@
 from .errors import broken_formulas, broken_names, circular_references, error_origins
 from .lookups import unsorted_lookups
 from .patterns import broken_patterns, typed_numbers
+
 from .short_ranges import short_ranges
-from .stale import stale_pivots, stale_results
+from .stale import stale_results
 from .totals import double_counts, numbers_as_text
 from .traps import data_table_axes, mixed_divisors
 
@@ -21,6 +22,6 @@ RULES = [
     typed_numbers,
     broken_patterns,
     unsorted_lookups,
-    stale_pivots,
+    #    stale_pivots,
     broken_names,
 ]

@@ -153,7 +153,7 @@ def error_origins(survey: Survey) -> Iterator[Suspect]:
             is_caught = reads.is_read[own].all() and not spreading[own].any()
             is_unfilled = error is DIV0 and _reading_any(survey, own, is_blank(atlas.values).nonzero()[0]).all()
             sure = error in (DIV0, VALUE, REF, NAME, NUM, SPILL) and not (is_caught or is_unfilled)
-            meaning = f": {_MEANINGS[error]}" if error in _MEANINGS else ""  # type: ignore[index]
+            meaning = f": {_MEANINGS[error]}" if error in _MEANINGS else ""
             yield _origin(survey, own, f"{error} begins here{meaning}.", bool(sure))
 
 

@@ -37,12 +37,13 @@ def _disorder(keys: Area, order: int, of_text: bool) -> str:
     if of_text:
         at = at[at > 0]
         ranks = map(sort_key, keys.sheet.pool.unbox_all(cells[at]))
-        wrong = [step for step, pair in enumerate(pairwise(ranks)) if pair[::order][0] > pair[::order][1]]  # type: ignore[operator]
+        wrong = [step for step, pair in enumerate(pairwise(ranks)) if pair[::order][0] > pair[::order][1]]
     else:
         wrong = ((cells[at[1:]] - cells[at[:-1]]) * order < 0).nonzero()[0][:1].tolist()
     if not wrong:
         return ""
-    before, after = (keys.part(*divmod(place, keys.shape[1]), 1, 1) for place in at[wrong[0] :][:2].tolist())
+    width = keys.shape[1]
+    before, after = (keys.part(place // width, place % width, 1, 1) for place in at[wrong[0] :][:2].tolist())
     return f"{shown(after.at(0, 0))} in {after.rect} comes after {shown(before.at(0, 0))}"
 
 

@@ -65,7 +65,8 @@ def _odd_cells(survey: Survey, cells: Ints) -> Iterator[tuple[Area, Block, tuple
 def _expected(block: Block, area: Area, step: tuple[int, int]) -> str:
     row, col = area.rect[:2]
     text = _copied(block, row, col)
-    return f"The cells {'above and below' if step == _DOWN else 'on both sides'} would have {shortened(displayed(text))} here"
+    sides = "above and below" if step == _DOWN else "on both sides"
+    return f"The cells {sides} would have {shortened(displayed(text))} here"
 
 
 def typed_numbers(survey: Survey) -> Iterator[Suspect]:

@@ -37,7 +37,7 @@ class _Ends:
         return self.survey.atlas.addresses(self.boxes[0], *place)
 
     def continues(self, cells: Ints) -> Mask:
-        """Whether cells are data like the range's: numbers, and neither the formula itself nor a summary of the line."""
+        """Whether cells are data like the range's: numbers, and neither the formula nor a summary of the line."""
         survey, last = self.survey, self.beyond(0)
         atlas, reads = survey.atlas, survey.reads
         alike = is_number(atlas.values[cells]) & (atlas.owners[cells] != reads.numbers[reads.block[self.entries]])
@@ -86,7 +86,7 @@ def _is_meant(survey: Survey, entry: int, area: Area, left_out: Area, all_ranges
     cells, outside = area.used(), left_out.cells().ravel()
     total = cells[is_number(cells)].sum()
     if np.isclose(outside, total, 0.005, 0).any() or np.isclose(outside[-1], total + outside[:-1].sum(), 0.005, 0):
-        return np.count_nonzero(cells[is_number(cells)]) > 1
+        return int(np.count_nonzero(cells[is_number(cells)])) > 1
     near = all_ranges[1:, (all_ranges[0] == area.sheet.position) & (all_ranges[3 + axis] - all_ranges[1 + axis] > 1)]
 
     def meets(rect: Rect) -> Mask:

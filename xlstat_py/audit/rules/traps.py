@@ -22,7 +22,7 @@ _MOST_STEPS = 6
 def _factors(
     survey: Survey, block: Block, place: tuple[int, int], node: tree.Node | None, steps: int
 ) -> Iterator[tuple[str, int]]:
-    """The functions that a formula multiplies (1) and divides (-1) by, through the cells that it names. All else is ""."""
+    """The functions that a formula multiplies (1) and divides (-1) by, also through cells. All else is ""."""
     match node:
         case (
             tree.Parentheses(inner)
@@ -47,7 +47,7 @@ def _factors(
 
 
 def mixed_divisors(survey: Survey) -> Iterator[Suspect]:
-    """A correlation or a slope whose covariance and deviations are not both of the sample, or both of the population."""
+    """A correlation or a slope whose covariance and deviations mix a sample's divisor with a population's."""
     if not (survey.calls.keys() & _COVARIANCES and survey.calls.keys() & _SPREADS):
         return
     for at, example in enumerate(survey.reads.examples):
@@ -64,7 +64,7 @@ def mixed_divisors(survey: Survey) -> Iterator[Suspect]:
                     if odd := next((name for name in below if _SPREADS[name] != divisor), None):
                         reason = (
                             f"{above[0]} divides by {divisor} and {odd} by {_SPREADS[odd]}, so the ratio is too "
-                            f"{'small' if divisor == 'n' else 'large'}. Use CORREL or SLOPE, or the same divisor in both."
+                            f"{'small' if divisor == 'n' else 'large'}. Use CORREL or SLOPE, or one divisor for both."
                         )
                         yield Suspect("mixed divisors", area_of(block), reason)
 
@@ -75,8 +75,8 @@ def data_table_axes(survey: Survey) -> Iterator[Suspect]:
     asked = []
     for block in (block for block in tables if block.mode is Mode.DATA_TABLE):
         top, left, bottom, right = block.rect
-        axes = [Rect(top - 1, left, top, right), Rect(top, left - 1, bottom, left)]
-        axes = [Area(block.sheet, axis) for axis, place in zip(axes, block.params, strict=True) if place]
+        margins = [Rect(top - 1, left, top, right), Rect(top, left - 1, bottom, left)]
+        axes = [Area(block.sheet, axis) for axis, place in zip(margins, block.params, strict=True) if place]
         cells = atlas.cells_in(boxes_of(axes))[1]
         if atlas.owners[cells].any():
             asked += [(block, Area(block.sheet, Rect.cell(*place)), cells) for place in block.params if place]
