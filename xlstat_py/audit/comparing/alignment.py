@@ -174,6 +174,8 @@ def _at_the_end(old: Lines, new: Lines, axis: int, moves: list[Move], hints: Hin
     shift = sum(move.by for move in moves)
     if not (by := new.count - shift - old.count) or (moves and moves[-1].resumes > old.count + by):
         return []
+    if by < 0:
+        by += int((old.exact[old.count + by :] != 0).argmax())
     move, (ours, theirs) = Move(axis, min(old.count, old.count + by), by), hints(old.count + new.count + _MARGIN)
     beyond = ours[0, move.at : old.count + _MARGIN].nonzero()[0] + move.at
     gone, beyond = beyond[beyond < move.resumes], beyond[beyond >= move.resumes]
