@@ -7,7 +7,7 @@ import numpy as np
 from ....values.cells import fail_where
 from ....values.errors import DIV0, NUM, VALUE, Fail
 from ....values.integers import choose
-from ...algorithms.finance.compounding import annuity, growth, timing
+from ...algorithms.finance.compounding import annuity, force_of, gain, growth, timing
 from ...algorithms.finance.roots import FIRST_STEP, USUAL_GUESS, is_true_rate, nearest_rate, secant
 from ...declaring.parameters import Logicals, Numbers
 from ...declaring.registry import function
@@ -29,17 +29,19 @@ def pv(rate: Numbers, nper: Numbers, pmt: Numbers, fv: Numbers = 0.0, type_: Num
     return fail_where(rate == -1, DIV0, -(fv + pmt * annuity(rate, nper, grown, type_)) / grown)
 
 
+def _per_period(amount: Numbers, rate: Numbers, type_: Numbers) -> Numbers:
+    """The interest on an amount, paid at the end of a period or in advance."""
+    return choose(type_ == 0, amount * rate, amount / (np.divide(1, rate) + 1))
+
+
 def _payment(rate: Numbers, nper: Numbers, pv: Numbers, fv: Numbers, type_: Numbers) -> Numbers:
-    usual = ((pv + fv) / np.expm1(-nper * np.log1p(rate)) + fv) * rate / timing(rate, type_)
-    return choose(rate != 0, usual, -(pv + fv) / nper)
+    """Here and below the steps are in Excel's order, so that a loan's schedule ends on the same residue."""
+    usual = _per_period((pv + fv) / gain(-nper * force_of(rate)) + fv, rate, type_)
+    return choose(rate != 0, usual, np.divide(-(pv + fv), nper))
 
 
-def _principal(rate: Numbers, per: Numbers, nper: Numbers, pv: Numbers, fv: Numbers, type_: Numbers) -> Numbers:
-    """The principal in one payment. It grows by the rate from each payment to the next."""
-    force = np.log1p(rate)
-    usual = (pv + fv) / np.expm1(-nper * force) * rate * np.exp((per - 1 - nper) * force) / timing(rate, type_)
-    bears_interest = (rate != 0) & ((per != 1) | (type_ == 0))
-    return choose(bears_interest, usual, _payment(rate, nper, pv, fv, type_))
+def _bears_interest(rate: Numbers, per: Numbers, type_: Numbers) -> Logicals:
+    return (rate != 0) & ((per != 1) | (type_ == 0))
 
 
 def _is_no_payment(rate: Numbers, per: Numbers, nper: Numbers) -> Logicals:
@@ -55,13 +57,18 @@ def pmt(rate: Numbers, nper: Numbers, pv: Numbers, fv: Numbers = 0.0, type_: Num
 @function("PPMT")
 def ppmt(rate: Numbers, per: Numbers, nper: Numbers, pv: Numbers, fv: Numbers = 0.0, type_: Numbers = 0.0) -> Numbers:
     """The principal in one payment of a loan."""
-    return fail_where(_is_no_payment(rate, per, nper), NUM, _principal(rate, per, nper, pv, fv, type_))
+    force = force_of(rate)
+    usual = _per_period((pv + fv) / gain(-nper * force) * np.exp((per - 1 - nper) * force), rate, type_)
+    principal = choose(_bears_interest(rate, per, type_), usual, _payment(rate, nper, pv, fv, type_))
+    return fail_where(_is_no_payment(rate, per, nper), NUM, principal)
 
 
 @function("IPMT")
 def ipmt(rate: Numbers, per: Numbers, nper: Numbers, pv: Numbers, fv: Numbers = 0.0, type_: Numbers = 0.0) -> Numbers:
     """The interest in one payment of a loan."""
-    interest = _payment(rate, nper, pv, fv, type_) - _principal(rate, per, nper, pv, fv, type_)
+    force = force_of(rate)
+    owed = fv - (pv + fv) / gain(-nper * force) * gain((per - 1 - nper) * force)
+    interest = choose(_bears_interest(rate, per, type_), _per_period(owed, rate, type_), 0.0)
     return fail_where(_is_no_payment(rate, per, nper), NUM, interest)
 
 
@@ -72,8 +79,8 @@ def _paid_between(
     refused = (rate <= 0) | (pv <= 0) | (start < 1) | (start > end) | (end > nper) | ((type_ != 0) & (type_ != 1))
     first, last, payment = np.ceil(start), np.floor(end), _payment(rate, nper, pv, 0.0, type_)
     in_advance = (first == 1) & (type_ == 1)
-    count = last - first + 1 - in_advance
-    principal = _principal(rate, last, nper, pv, 0.0, type_) * -np.expm1(-count * np.log1p(rate)) * (1 + rate) / rate
+    count, force = last - first + 1 - in_advance, force_of(rate)
+    principal = -gain(-count * force) * np.exp((last - nper - type_) * force) * pv / gain(-nper * force)
     return count * payment - principal, principal + in_advance * payment, refused
 
 
@@ -98,7 +105,7 @@ def cumprinc(
 @function("ISPMT")
 def ispmt(rate: Numbers, per: Numbers, nper: Numbers, pv: Numbers) -> Numbers:
     """The interest in one period, counted from 0, of a loan repaid in equal parts of principal."""
-    return fail_where(nper == 0, DIV0, pv * rate * (per / nper - 1))
+    return fail_where(nper == 0, DIV0, pv * rate / nper * (per - nper))
 
 
 @function("NPER")

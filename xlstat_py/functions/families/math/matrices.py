@@ -118,5 +118,7 @@ def sequence(
 ) -> Cells:
     """An array of evenly spaced numbers, filled row by row."""
     height, width = new_shape(*[None if side is None else int(nudged(side)) for side in (rows, columns)])
-    steps = np.arange(height * width).reshape(height, width)
-    return (1.0 if start is None else start) + steps * (1.0 if step is None else step)
+    steps = np.full(height * width, 1.0 if step is None else step, float)
+    steps[0] = 1.0 if start is None else start
+    # Excel adds each step to the number before, which an exact look-up can tell from multiplying.
+    return steps.cumsum().reshape(height, width)
