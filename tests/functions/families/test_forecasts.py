@@ -1,6 +1,7 @@
-"""Excel's results can be expected only where the model fits exactly. Noisy series are held to their true model."""
+"""Series that the model fits exactly, and results that Excel stored for noisy ones."""
 
 import random
+from itertools import accumulate
 
 import pytest
 
@@ -41,6 +42,36 @@ UNTIDY = "{3,3,1,2,3,2,1,3,2,1},{3,7,5,6,7,8,1,3,4,9}"
 )
 def test_values(formula, expected):
     assert_value(formula, expected, **CELLS)
+
+
+# From github.com/Odion254/Excel-Sales-Forecast-., AEAndrews1/Small-Excel-Projects and
+# DhruvilPanchal205/Advanced-Excel-Projects.
+RISING = [45, 56, 61, 78, 85, 90, 91, 98, 104, 118, 120, 140, 130, 130, 137, 148, 159, 166]
+QUARTERS = [5012, 6258, 5548, 4258, 3789, 5663, 3999, 3523, 3789, 6587, 3946, 3889, 4199, 6689, 5123, 4899]
+GROWING = [98997, 114698, 124669, 99765, 87992, 89992, 134675, 105999]
+GROWING += [95888, 109889, 175669, 109885, 113225, 149889, 175998, 142550]
+
+
+@pytest.mark.parametrize(
+    ("values", "timeline", "formula", "expected"),
+    [
+        ([22992, 24001, 26558, 25446], "=ROW()", "ETS(5,A:A,B:B)", 26859.76114072718),
+        (RISING, "=DATE(2020,ROW(),1)", "ETS(44378,A:A,B:B)", 172.51824336038854),
+        (RISING, "=DATE(2020,ROW(),1)", "ETS.CONFINT(44378,A:A,B:B)", 185.1397705488074 - 172.51824336038854),
+        (QUARTERS, "=DATE(2019,3*ROW()+1,0)", "ETS({45016,45108},A:A,B:B)", [[4660.38385039794, 6833.926685558303]]),
+        (GROWING, "=DATE(2021,3*ROW()+1,0)", "ETS({45838,45839},A:A,B:B)", [[173126.20038627624, 173518.51357118055]]),
+        (GROWING, "=DATE(2021,3*ROW()+1,0)", "ETS.CONFINT(45838,A:A,B:B,0.9)", 30294.869050444762),
+    ],
+)
+def test_stored_results(values, timeline, formula, expected):
+    assert_value(f"=FORECAST.{formula}", expected, A1=values, B1=[timeline] * len(values))
+
+
+def test_a_wandering_series_has_no_season_for_a_small_bump_in_its_correlations():
+    rng = random.Random(1)
+    walk = list(accumulate(rng.gauss(0, 1) for _ in range(230)))
+    rows = [[level + 1.5 * (day % 7 == 0), day] for day, level in enumerate(walk)]
+    assert_value("=FORECAST.ETS.SEASONALITY(A:A,B:B)", 0, A1=rows)
 
 
 def test_a_noisy_season_is_recovered():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....values.calendar import month_length, outside_calendar, year_month_day
+from ....values.calendar import month_length, outside_calendar, serial_of, year_month_day
 from ....values.cells import Cells
 from ....values.errors import DIV0, NUM, Fail
 
@@ -23,11 +23,23 @@ class Timeline(NamedTuple):
     start: float
     step: float
     day_of_month: int
+    last: float
+    """The last date."""
 
     def position(self, date: float) -> float:
         """How many steps a date lies after the first."""
         place = float((_in_months(np.array([date]), self.day_of_month)[0] - self.start) / self.step)
+        if self.day_of_month and date > self.last:
+            place = self._months_ahead(date, place)
         return round(place) if abs(place - round(place)) < _OFF_STEP else place
+
+    def _months_ahead(self, date: float, roughly: float) -> float:
+        """Excel's future steps carry over as DATE does: from 31 March, 1 July is a quarter on, and 30 June is less."""
+        if year_month_day(int(self.last))[2] != self.day_of_month:
+            return roughly
+        places = int(roughly) + np.arange(-1, 2)
+        months = np.rint(self.start + places * self.step).astype(np.int64)
+        return float(np.interp(date, serial_of(0, months, self.day_of_month), places))
 
 
 def _in_months(dates: Cells, day_of_month: int) -> Cells:
@@ -73,4 +85,4 @@ def regular_series(values: Cells, dates: Cells, completion: int, aggregation: in
     present = np.rint(places).astype(np.intp)
     series = np.interp(np.arange(steps + 1), present, known) if completion else np.zeros(int(steps) + 1)
     series[present] = known
-    return series, Timeline(times[0], span / steps, day_of_month)
+    return series, Timeline(times[0], span / steps, day_of_month, dates.item(-1))

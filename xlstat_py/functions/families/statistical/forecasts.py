@@ -10,7 +10,7 @@ import numpy as np
 from ....model.grids import Grid
 from ....values.environment import current
 from ....values.errors import NUM, Fail
-from ...algorithms.statistics import smoothing
+from ...algorithms.statistics import seasons, smoothing
 from ...algorithms.statistics.timelines import regular_series
 from ...declaring.deferred import special
 from ...declaring.gathering import pairs_of
@@ -25,11 +25,11 @@ class _History:
     """A regular series with its season and its model."""
 
     def __init__(self, pairs: bytes, seasonality: int, completion: int, aggregation: int) -> None:
-        if not 0 <= seasonality <= smoothing.LONGEST_SEASON:
+        if not 0 <= seasonality <= seasons.LONGEST_SEASON:
             raise Fail(NUM)
         values, dates = np.frombuffer(pairs).reshape(2, len(pairs) // 16)
         self.values, self.timeline = regular_series(values, dates, completion, aggregation)
-        self.period = smoothing.detect_season(self.values) if seasonality == _DETECT else seasonality
+        self.period = seasons.detect_season(self.values) if seasonality == _DETECT else seasonality
 
     @cached_property
     def model(self) -> smoothing.Model:
@@ -37,7 +37,7 @@ class _History:
 
     def value(self, position: int) -> float:
         ahead = position - len(self.values) + 1
-        return self.model.forecast(ahead) if ahead > 0 else self.values.item(position)
+        return float(self.model.state.forecast(ahead)) if ahead > 0 else self.values.item(position)
 
 
 @lru_cache(maxsize=16)
@@ -88,7 +88,9 @@ def forecast_ets_confint(
     ahead = history.timeline.position(target_date) - len(history.values) + 1
     if ahead < 0 or not 0 <= level < 1:
         raise Fail(NUM)
-    return special.ndtri((1 + level) / 2) * history.model.standard_error(max(1, math.ceil(ahead)))
+    steps = max(1, int(ahead))
+    variance = np.interp(ahead, [steps, steps + 1], list(map(history.model.variance, [steps, steps + 1])))
+    return special.ndtri((1 + level) / 2) * np.sqrt(variance)
 
 
 @function("FORECAST.ETS.SEASONALITY")
@@ -112,12 +114,15 @@ def forecast_ets_stat(
     history = _history(values, timeline, seasonality, data_completion, aggregation)
     if not 1 <= statistic_type <= 8:
         raise Fail(NUM)
-    model, actual = history.model, history.values
-    misses = np.abs(model.errors)
-    sizes = (np.abs(actual) + np.abs(actual - model.errors)) / 2
-    naive_miss = np.abs(np.diff(actual)).mean()
+    # The errors are those of the points held back, if there are any.
+    model, first = history.model, -history.model.held_back
+    errors, actual = model.errors[first:], history.values[first:]
+    misses = np.abs(errors)
+    sizes = (np.abs(actual) + np.abs(actual - errors)) / 2
+    naive_miss = np.abs(np.diff(history.values[: first or None])).mean()
     mase = misses.mean() / naive_miss if naive_miss else 0.0
     smape = np.mean(misses / np.where(sizes, sizes, 1))
-    step = history.timeline.step * (_DAYS_IN_MONTH if history.timeline.day_of_month else 1)
-    statistics = model.alpha, model.beta, model.gamma, mase, smape, misses.mean(), model.standard_error(1), step
+    step = history.timeline.step
+    step = math.ceil(step * _DAYS_IN_MONTH) if history.timeline.day_of_month else step
+    statistics = *model.weights, mase, smape, misses.mean(), np.sqrt(np.mean(errors**2)), step
     return statistics[statistic_type - 1]
