@@ -22,6 +22,12 @@ RECORDED = {
     "AVERAGE(0.5,-0.4,-0.1)": 0,
     'VALUE("0,123")': VALUE,
     'VALUE("043,472")': 43472,
+    # From docs/excel-semantics in github.com/steveash/rustsheet.
+    'SUBSTITUTE("aaa","aa","x",{1,2,3})': [["xa", "ax", "aaa"]],
+    'SUBSTITUTE("ababab","abab","x",2)': "abx",
+    'SEARCH({"","*"},"abc",4)': [[VALUE, VALUE]],
+    'FIND("","abc",4)': 4,
+    "YIELD(DATE(2024,3,1),DATE(2024,8,31),0.06,90,100,1,0)": 0.2791614406020427,
 }
 POWERS = {
     "8^(1/3)": 1.9999999999999998,

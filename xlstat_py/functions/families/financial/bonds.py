@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....values.day_counts import ACTUAL_360, ACTUAL_365, ACTUAL_ACTUAL
+from ....values.day_counts import ACTUAL_360, ACTUAL_365, ACTUAL_ACTUAL, days_between
 from ...algorithms.finance.coupons import CouponPeriod, require
 from ...algorithms.finance.payments import Payments
 from ...declaring.registry import function
@@ -28,10 +28,14 @@ def yield_(
     settlement: int, maturity: int, rate: float, pr: float, redemption: float, frequency: int, basis: int = 0
 ) -> float:
     """The yield of a bond."""
-    if basis in (ACTUAL_360, ACTUAL_365) and CouponPeriod(settlement, maturity, frequency, basis).coupons_left == 1:
-        # Unlike PRICE, this takes the last period at its actual length.
-        basis = ACTUAL_ACTUAL
-    return _bond(settlement, maturity, rate, redemption, frequency, basis).yield_at(pr)
+    if CouponPeriod(settlement, maturity, frequency, basis).coupons_left > 1:
+        return _bond(settlement, maturity, rate, redemption, frequency, basis).yield_at(pr)
+    # Unlike PRICE, this takes the last period at its actual length, and counts the days left in it for themselves.
+    basis = ACTUAL_ACTUAL if basis in (ACTUAL_360, ACTUAL_365) else basis
+    period = CouponPeriod(settlement, maturity, frequency, basis)
+    left = days_between(settlement, maturity, basis)
+    require(left > 0)
+    return Payments(rate, redemption, frequency, 1, left / period.days, period.days_gone / period.days).yield_at(pr)
 
 
 @function("DURATION", toolpak=True, options_first=True)

@@ -113,7 +113,8 @@ def _position(units: Units, locate: Callable[[str, str, int], int], sought: str,
 
 
 def _locate_pattern(text: str, pattern: str, start: int) -> int:
-    return wildcard(pattern).search(text, start)
+    """Unlike FIND, SEARCH cannot start after the last character."""
+    return -1 if 0 < len(text) <= start else wildcard(pattern).search(text, start)
 
 
 @function("FIND")
@@ -145,13 +146,17 @@ def substitute(text: str, old_text: str, new_text: str, instance_num: Scalar = _
     """A text with every occurrence of a part replaced, or only one of them."""
     passed_over = None if instance_num is _EVERY_INSTANCE else _index(to_strict_number(instance_num))
     occurrences = text.count(old_text) if old_text else 0
-    if occurrences <= (passed_over or 0):
+    if not occurrences:
         return text
     if passed_over is None:
         check_length(len(text) + occurrences * (len(new_text) - len(old_text)))
         return text.replace(old_text, new_text)
-    *before, after = text.split(old_text, passed_over + 1)
-    return old_text.join(before) + new_text + after
+    # Instances are counted even where they overlap.
+    at = -1
+    for _ in range(passed_over + 1):
+        if (at := text.find(old_text, at + 1)) < 0:
+            return text
+    return text[:at] + new_text + text[at + len(old_text) :]
 
 
 @function("REPT")
