@@ -30,3 +30,8 @@ def test_a_mortgage_ends_on_the_residue_that_excel_stored():
     balances = [f"=A{row}+($B$1-(-A{row}*0.035/12))" for row in range(1, 361)]
     book = book_with(A1=[847500, *balances], B1="=PMT(0.035/12,360,A1)")
     assert book["S!A361"] == 9.367795428261161e-10
+
+
+def test_a_negative_power_is_the_reciprocal_of_the_positive_one():
+    assert value_of("=5871064*440^-1.908") == 53.089557787712614
+    assert value_of("=5871064*440^{-1.908,-1.908}") == [[53.089557787712614] * 2]

@@ -31,12 +31,12 @@ def raised(base: Any, exponent: Any) -> Any:
     size = abs(exponent)
     whole = (size % 1 == 0) & (size < _MOST_SQUARED)
     if type(exponent) is not np.ndarray:
-        if not whole:
-            return np.sqrt(base) if exponent == 0.5 else np.exp(exponent * np.log(base))
-        power = _by_squaring(base, int(size))
+        if whole:
+            power = _by_squaring(base, int(size))
+        else:
+            power = np.sqrt(base) if exponent == 0.5 else np.exp(size * np.log(base))
         return np.divide(1, power) if exponent < 0 else power
     power = _each_by_squaring(base, np.where(whole, size, 0).astype(np.int64))
-    power = np.where(exponent < 0, np.divide(1, power), power)
-    if whole.all():
-        return power
-    return np.where(whole, power, np.where(exponent == 0.5, np.sqrt(base), np.exp(exponent * np.log(base))))
+    if not whole.all():
+        power = np.where(whole, power, np.where(exponent == 0.5, np.sqrt(base), np.exp(size * np.log(base))))
+    return np.where(exponent < 0, np.divide(1, power), power)

@@ -25,12 +25,11 @@ class RichErrors:
             if structure.get("t") == "_error"
         }
         errors = {str(code): error for code, error in enumerate(ERRORS)}
-        values = {
-            str(at): errors.get(
-                dict(zip(keys.get(value.get("s"), ()), [v.text for v in value], strict=False)).get("errorType", "")
-            )
-            for at, value in enumerate(self._find("rdRichValue", "{*}rv"))
-        }
+        values = {}
+        for at, value in enumerate(self._find("rdRichValue", "{*}rv")):
+            # A fallback, <fb>, may stand before the values that the keys name.
+            fields = dict(zip(keys.get(value.get("s"), ()), [v.text for v in value.iterfind("{*}v")], strict=False))
+            values[str(at)] = errors.get(fields.get("errorType", ""))
         entries = self._find("sheetMetadata", "{*}futureMetadata[@name='XLRICHVALUE']/{*}bk//{*}rvb")
         by_entry = {str(at): values.get(entry.get("i")) for at, entry in enumerate(entries)}
         records = self._find("sheetMetadata", "{*}valueMetadata/{*}bk/{*}rc[1]")
