@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import sys
 import warnings
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..engine.scheduling.problems import Cell, Problem, Problems, extent
+from ..engine.calculator import Calculator
+from ..engine.scheduling.problems import Cell, Problem, extent
 from ..syntax.spelling import displayed
+
+if TYPE_CHECKING:
+    from ..editing.pivots.following import Pivots
 
 
 class Uncalculated(NamedTuple):
-    """A cell whose formula we cannot calculate. If `kept`, it still shows the result that the file stored."""
+    """A cell that we cannot calculate, or a pivot table's range. If `kept`, it still shows the result that the file stored."""
 
     cell: str
     formula: str
@@ -39,17 +43,33 @@ def _described(cell: Cell, problem: Problem) -> Uncalculated:
 class Unreported:
     """Keeps track of which cells the user has heard of."""
 
-    def __init__(self, problems: Problems) -> None:
-        self._problems = problems
+    def __init__(self, calculator: Calculator, pivots: Pivots | None) -> None:
+        self._calculator, self._problems, self._pivots = calculator, calculator.problems, pivots
+        self._known_pivots: set[tuple[str, str]] = set()
         self._known: set[tuple[Cell, Problem]] = set()
+
+    def _of_pivots(self, only_new: bool) -> list[Uncalculated]:
+        """Each pivot table that is out of date, and the formulas that it feeds."""
+        failures, found = self._pivots.failures(self._calculator) if self._pivots else [], []
+        for failure in failures:
+            if not (only_new and (failure.name, failure.reason) in self._known_pivots):
+                reason = f"pivot table {failure.name} has new data and cannot be refreshed: {failure.reason}"
+                found.append(Uncalculated(str(failure.area), "", reason, False))
+                problem = Problem(f"it depends on pivot table {failure.name}, which cannot be refreshed", False)
+                found += [_described(cell, problem) for cell in failure.dependents(self._calculator)]
+        self._known_pivots = {(failure.name, failure.reason) for failure in failures}
+        return list({each.cell: each for each in found}.values())
 
     def take_all(self) -> list[Uncalculated]:
         self._problems.drop_outdated()
         found = sorted(self._problems.cells.items(), key=lambda item: (item[0][0].sheet.position, item[0][1:]))
         self._known = set(found)
-        return [_described(*item) for item in found]
+        return self._of_pivots(False) + [_described(*item) for item in found]
 
     def warn(self) -> None:
+        if self._pivots and (cells := self._of_pivots(True)):
+            others = f" and {len(cells) - 1} more" * (len(cells) > 1)
+            warn(f"{cells[0].cell}{others} could not be calculated: {cells[0].reason}", UncalculatedWarning)
         self._problems.drop_outdated()
         if new := [item for item in self._problems.cells.items() if item not in self._known]:
             self._known = {item for item in self._known if item[0][0].number in self._problems.book.blocks} | set(new)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from copy import copy
 from threading import RLock
-from typing import IO, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from ..editing.chart_caches import renew_chart_caches
 from ..engine.calculator import Calculator, Progress
 from ..files import naming
 from ..functions.declaring.custom import custom_function
+from ..model.blocks import Block
 from ..model.book import Book
 from ..model.grids import Area
 from ..values.errors import InputError
@@ -20,8 +21,11 @@ from ..xlsx.file_types import content_type_for
 from ..xlsx.reading.sources import Source
 from ..xlsx.writing.writer import write_package
 from .conversion import require_text, to_operand
-from .locating import locate
+from .locating import locate, names_a_formula
 from .uncalculated import Unreported
+
+if TYPE_CHECKING:
+    from ..editing.pivots.following import Pivots
 
 _SPARE_FORMULAS, _SPARE_TEXTS, _CELLS_FOR_A_TEXT = 64, 256, 100
 
@@ -39,6 +43,7 @@ class Workspace:
         name: str = "",
         progress: Progress | None = None,
         functions: dict[str, CustomFunction] | None = None,
+        pivots: Pivots | None = None,
     ) -> None:
         self.model, self.source, self.name, self.environment = model, source, name, model.environment
         self.calculator, self.lock = Calculator(model), RLock()
@@ -49,7 +54,9 @@ class Workspace:
             self.calculator.resume(progress)
         else:
             self.calculator.stale.mark_all()
-        self.unreported = Unreported(self.calculator.problems)
+        self.pivots = pivots if progress else self._find_pivots()
+        self.calculator.follower = self.pivots.follow if self.pivots else None
+        self.unreported = Unreported(self.calculator, self.pivots)
         self.formulas_typed = 0
         """Since the caches were last dropped."""
         self._texts_in_use, self._depth = len(self.environment.pool.texts), 0
@@ -57,8 +64,16 @@ class Workspace:
     def __reduce__(self) -> tuple[type[Workspace], tuple[Any, ...]]:
         """Copying and pickling both go by a fork, which later calls on this workbook cannot change."""
         with self.lock:
-            progress = self.calculator.progress()
-            return Workspace, (self.model.fork(), self.source, self.name, progress, dict(self.functions))
+            progress, pivots = self.calculator.progress(), copy(self.pivots)
+            return Workspace, (self.model.fork(), self.source, self.name, progress, dict(self.functions), pivots)
+
+    def _find_pivots(self) -> Pivots | None:
+        if not self.model.parts.related(self.model.part, "pivotCacheDefinition"):
+            return None
+        from ..editing.pivots.following import Pivots
+
+        with self.environment.active():
+            return Pivots.of(self.calculator)
 
     def register(self, key: str, function: CustomFunction) -> None:
         self.calculator.evaluator.programs.custom[key] = custom_function(
@@ -95,7 +110,8 @@ class Workspace:
         pool, blocks = self.environment.pool, len(self.model.blocks)
         spare = len(pool.texts) - 2 * self._texts_in_use + self.model.texts_of_file - _SPARE_TEXTS - blocks
         if spare > 0 and spare > sum(sheet.store.size for sheet in self.model.sheets) // _CELLS_FOR_A_TEXT:
-            self.model.drop_unused_texts()
+            with self.pivots.keeping_texts(pool) if self.pivots else nullcontext():
+                self.model.drop_unused_texts()
             self._texts_in_use = len(pool.texts)
         elif self.formulas_typed <= _SPARE_FORMULAS + blocks:
             return
@@ -104,6 +120,8 @@ class Workspace:
 
     def locate(self, ref: str) -> Area:
         """The cells that an address, a defined name or a table reference stands for. Call it while `working`."""
+        if self.pivots and ("(" in ref or names_a_formula(self.model, ref)):
+            self.calculator.follow()
         return locate(self.calculator, ref)
 
     def current(self, area: Area) -> Area:
@@ -115,7 +133,11 @@ class Workspace:
     @property
     def is_complete(self) -> bool:
         """Whether every cell that has been needed so far could be calculated."""
-        return not self.calculator.problems.cells
+        return not (self.calculator.problems.cells or (self.pivots and self.pivots.failures(self.calculator)))
+
+    def pivot_between(self, inputs: list[Area], outputs: list[Area | Block]) -> Area | None:
+        """A pivot table through which the inputs may reach the outputs. A trial of scenarios leaves it as it is."""
+        return self.pivots.between(self.calculator, inputs, outputs) if self.pivots else None
 
     def calculate_for_saving(self) -> None:
         with self.call():
@@ -130,6 +152,8 @@ class Workspace:
             parts = copy(self.model.parts)
             if content_type := content_type_for(parts, suffix) if suffix else None:
                 parts.declare(self.model.part, content_type)
+            if self.pivots:
+                self.pivots.write_records(self.calculator, parts)
             renew_chart_caches(self.calculator, parts)
             write_package(self.model, parts, self.source, target, self.calculator.problems.any_lost())
 

@@ -3,20 +3,37 @@
 from __future__ import annotations
 
 from datetime import datetime
+from typing import NamedTuple
 
 from ..syntax.address_text import required_range
 from ..values.cells import Scalar
 from ..values.environment import current
-from ..values.errors import REF, Uncalculable
+from ..values.errors import ERRORS_BY_TEXT, REF, ExcelError, Uncalculable
 from ..values.serials import to_serial
 from .document.parts import Parts
 from .document.trees import Element, is_on
 from .document.units import decode_units
 from .pivots import Pivot, PivotField, PivotLine
 
-_MEASURES = -2
+MEASURES = -2
 """Stands among an axis's fields for the list of data fields."""
+SKIPPED = 1048832
+"""Stands among a line's members for a field that is collapsed."""
 _NUMBERED_GROUPS = ("months", "quarters", "days")
+
+
+class Line(NamedTuple):
+    """A row or a column, as the definition lists it (ECMA-376 Part 1, 18.10.1.44)."""
+
+    members: tuple[int, ...]
+    """The position of an item in each of the axis's first fields."""
+    kind: str
+    measure: int
+
+    def repeated(self, before: tuple[int, ...]) -> int:
+        """How many members it shares with the line before. The last is always its own."""
+        pairs = zip(self.members[:-1], before, strict=False)
+        return next((at for at, (a, b) in enumerate(pairs) if a != b), min(len(self.members[:-1]), len(before)))
 
 
 def read_pivots(parts: Parts, sheet_part: str) -> list[Pivot]:
@@ -61,17 +78,21 @@ def _field(field: Element, source: Element, date1904: bool) -> PivotField:
     for item in field.iterfind("{*}items/{*}item"):
         items.append([decode_units(item.get("n"))] if item.get("n") else [])
         if (index := int(item.get("x", -1))) in range(len(values)):
-            items[-1] += [_value(values[index], date1904), *_group_numbers(grouping, index, len(values))]
+            value = cached_value(values[index], date1904)
+            items[-1] += ["(blank)" if value is None else str(value) if isinstance(value, ExcelError) else value]
+            items[-1] += _group_numbers(grouping, index, len(values))
     return PivotField(names, items)
 
 
-def _value(item: Element, date1904: bool) -> Scalar:
+def cached_value(item: Element, date1904: bool) -> Scalar:
     kind, text = item.tag.rpartition("}")[2], decode_units(item.get("v", ""))
     if kind == "d":
         return to_serial(datetime.fromisoformat(text), date1904)
     if kind == "b":
         return is_on(item, "v")
-    return float(text) if kind == "n" else "(blank)" if kind == "m" else text
+    if kind == "e":
+        return ERRORS_BY_TEXT.get(text, ExcelError.UNKNOWN)
+    return float(text) if kind == "n" else None if kind == "m" else text
 
 
 def _group_numbers(grouping: Element, index: int, count: int) -> list[Scalar]:
@@ -83,17 +104,27 @@ def _group_numbers(grouping: Element, index: int, count: int) -> list[Scalar]:
     return [float(index)] if grouping.get("groupBy") in _NUMBERED_GROUPS else []
 
 
-def _lines(root: Element, axis: str, start: int, end: int) -> list[PivotLine]:
+def axis_fields(root: Element, axis: str) -> list[int]:
+    """`axis` is "row" or "col"."""
+    return [int(field.get("x", 0)) for field in root.iterfind(f"{{*}}{axis}Fields/{{*}}field")]
+
+
+def read_lines(root: Element, axis: str) -> list[Line]:
     """Each entry repeats the first `r` members of the one before it, and then lists its own."""
-    fields = [int(field.get("x", 0)) for field in root.iterfind(f"{{*}}{axis}Fields/{{*}}field")]
-    entries = root.findall(f"{{*}}{axis}Items/{{*}}i")
-    lines, members = [], list[int]()
-    for position, entry in enumerate(entries, start):
+    lines, members = [], tuple[int, ...]()
+    for entry in root.iterfind(f"{{*}}{axis}Items/{{*}}i"):
         kind = entry.get("t", "data")
         own = [int(member.get("v", 0)) for member in entry.iterfind("{*}x")]
-        members = [] if kind == "grand" else members[: int(entry.get("r", 0))] + own
+        members = () if kind == "grand" else (*members[: int(entry.get("r", 0))], *own)
+        lines.append(Line(members, kind, int(entry.get("i", 0))))
+    return lines
+
+
+def _lines(root: Element, axis: str, start: int, end: int) -> list[PivotLine]:
+    fields, entries, lines = axis_fields(root, axis), read_lines(root, axis), []
+    for position, (members, kind, measure) in enumerate(entries, start):
         if kind != "blank":
-            items = {field: item for field, item in zip(fields, members, strict=False) if field != _MEASURES}
-            measure = int(entry.get("i", 0)) if _MEASURES in fields else None
-            lines.append(PivotLine(position, items, measure, kind == "data" and len(members) < len(fields)))
+            items = {f: item for f, item in zip(fields, members, strict=False) if f != MEASURES and item != SKIPPED}
+            is_heading = kind == "data" and len(members) < len(fields)
+            lines.append(PivotLine(position, items, measure if MEASURES in fields else None, is_heading))
     return lines if entries else [PivotLine(end - 1, {}, None, False)]

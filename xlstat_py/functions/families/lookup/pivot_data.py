@@ -1,4 +1,4 @@
-"""GETPIVOTDATA, which reads a pivot table as it was last refreshed."""
+"""GETPIVOTDATA, which reads the cells of a pivot table."""
 
 from __future__ import annotations
 
