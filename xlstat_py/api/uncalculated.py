@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Uncalculated(NamedTuple):
-    """A cell that we cannot calculate, or a pivot table's range. If `kept`, it still shows the result that the file stored."""
+    """A cell or a pivot table that we cannot calculate. If `kept`, it still shows its stored result."""
 
     cell: str
     formula: str
@@ -45,29 +45,36 @@ class Unreported:
 
     def __init__(self, calculator: Calculator, pivots: Pivots | None) -> None:
         self._calculator, self._problems, self._pivots = calculator, calculator.problems, pivots
-        self._known_pivots: set[tuple[str, str]] = set()
+        self._others: tuple[int, list[Uncalculated]] = -1, []
+        self._known_others: set[Uncalculated] = set()
         self._known: set[tuple[Cell, Problem]] = set()
 
-    def _of_pivots(self, only_new: bool) -> list[Uncalculated]:
-        """Each pivot table that is out of date, and the formulas that it feeds."""
-        failures, found = self._pivots.failures(self._calculator) if self._pivots else [], []
-        for failure in failures:
-            if not (only_new and (failure.name, failure.reason) in self._known_pivots):
-                reason = f"pivot table {failure.name} has new data and cannot be refreshed: {failure.reason}"
-                found.append(Uncalculated(str(failure.area), "", reason, False))
-                problem = Problem(f"it depends on pivot table {failure.name}, which cannot be refreshed", False)
-                found += [_described(cell, problem) for cell in failure.dependents(self._calculator)]
-        self._known_pivots = {(failure.name, failure.reason) for failure in failures}
-        return list({each.cell: each for each in found}.values())
+    def beyond_formulas(self) -> list[Uncalculated]:
+        """Pivot tables that are out of date with the formulas that they feed, and cells of linked workbooks."""
+        calculator = self._calculator
+        if not (self._pivots or calculator.book.supplies) or self._others[0] == calculator.stale.changes:
+            return self._others[1]
+        from ..editing.links import uncalculated_inputs
+
+        found = [Uncalculated(*each) for each in uncalculated_inputs(calculator)]
+        for failure in self._pivots.failures(calculator) if self._pivots else ():
+            reason = f"pivot table {failure.name} has new data and cannot be refreshed: {failure.reason}"
+            found.append(Uncalculated(str(failure.area), "", reason, False))
+            problem = Problem(f"it depends on pivot table {failure.name}, which cannot be refreshed", False)
+            found += [_described(cell, problem) for cell in failure.dependents(calculator)]
+        self._others = calculator.stale.changes, list({each.cell: each for each in found}.values())
+        return self._others[1]
 
     def take_all(self) -> list[Uncalculated]:
         self._problems.drop_outdated()
         found = sorted(self._problems.cells.items(), key=lambda item: (item[0][0].sheet.position, item[0][1:]))
         self._known = set(found)
-        return self._of_pivots(False) + [_described(*item) for item in found]
+        self._known_others = set(others := self.beyond_formulas())
+        return others + [_described(*item) for item in found]
 
     def warn(self) -> None:
-        if self._pivots and (cells := self._of_pivots(True)):
+        known, self._known_others = self._known_others, set(found := self.beyond_formulas())
+        if cells := [each for each in found if each not in known]:
             others = f" and {len(cells) - 1} more" * (len(cells) > 1)
             warn(f"{cells[0].cell}{others} could not be calculated: {cells[0].reason}", UncalculatedWarning)
         self._problems.drop_outdated()

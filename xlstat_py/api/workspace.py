@@ -17,6 +17,7 @@ from ..model.blocks import Block
 from ..model.book import Book
 from ..model.grids import Area
 from ..values.errors import InputError
+from ..xlsx.encryption import Password, write_encrypted
 from ..xlsx.file_types import content_type_for
 from ..xlsx.reading.sources import Source
 from ..xlsx.writing.writer import write_package
@@ -44,9 +45,12 @@ class Workspace:
         progress: Progress | None = None,
         functions: dict[str, CustomFunction] | None = None,
         pivots: Pivots | None = None,
+        password: Password | None = None,
     ) -> None:
         self.model, self.source, self.name, self.environment = model, source, name, model.environment
         self.calculator, self.lock = Calculator(model), RLock()
+        self.password = password
+        """That of an encrypted file, which is saved encrypted."""
         self.functions: dict[str, CustomFunction] = {}
         for key, function in (functions or {}).items():
             self.register(key, function)
@@ -65,7 +69,15 @@ class Workspace:
         """Copying and pickling both go by a fork, which later calls on this workbook cannot change."""
         with self.lock:
             progress, pivots = self.calculator.progress(), copy(self.pivots)
-            return Workspace, (self.model.fork(), self.source, self.name, progress, dict(self.functions), pivots)
+            return Workspace, (
+                self.model.fork(),
+                self.source,
+                self.name,
+                progress,
+                dict(self.functions),
+                pivots,
+                self.password,
+            )
 
     def _find_pivots(self) -> Pivots | None:
         if not self.model.parts.related(self.model.part, "pivotCacheDefinition"):
@@ -133,7 +145,7 @@ class Workspace:
     @property
     def is_complete(self) -> bool:
         """Whether every cell that has been needed so far could be calculated."""
-        return not (self.calculator.problems.cells or (self.pivots and self.pivots.failures(self.calculator)))
+        return not (self.calculator.problems.cells or self.unreported.beyond_formulas())
 
     def pivot_between(self, inputs: list[Area], outputs: list[Area | Block]) -> Area | None:
         """A pivot table through which the inputs may reach the outputs. A trial of scenarios leaves it as it is."""
@@ -155,7 +167,14 @@ class Workspace:
             if self.pivots:
                 self.pivots.write_records(self.calculator, parts)
             renew_chart_caches(self.calculator, parts)
-            write_package(self.model, parts, self.source, target, self.calculator.problems.any_lost())
+            if self.model.supplies:
+                from ..editing.links import renew_stored_links
+
+                renew_stored_links(self.calculator, parts)
+            plain, is_lost = io.BytesIO(), self.calculator.problems.any_lost()
+            write_package(self.model, parts, self.source, plain if self.password else target, is_lost)
+            if self.password:
+                write_encrypted(plain, self.password, target)
 
     def to_bytes(self, suffix: str = "") -> bytes:
         with self.lock:

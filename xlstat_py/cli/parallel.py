@@ -12,6 +12,8 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from ..values.errors import InputError
+from ..xlsx.encryption import ask
+from .passwords import asking
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -28,6 +30,11 @@ def _attempt(work: Callable[[A], B], task: A) -> B | InputError:
         return error
     except MemoryError:
         return InputError("there is not enough memory")
+
+
+def _in_a_worker(asker: Any, work: Callable[[A], B], task: A) -> B | InputError:
+    with asking(asker):
+        return _attempt(work, task)
 
 
 def run_tasks(
@@ -64,7 +71,7 @@ def _ahead(
     while True:
         for task in islice(tasks, most - len(running)):
             running.append([task, None])
-            running[-1][1] = pool.submit(_attempt, work, task)
+            running[-1][1] = pool.submit(_in_a_worker, ask.get(), work, task)
         if not running:
             return
         yield running[0]
@@ -87,7 +94,7 @@ def _in_processes(work: Callable[[A], B], tasks: Iterator[A], jobs: int) -> Iter
                 task = running.popleft()[0]
                 try:
                     with _processes(1) as pool:
-                        yield task, pool.submit(_attempt, work, task).result()
+                        yield task, pool.submit(_in_a_worker, ask.get(), work, task).result()
                 except BrokenExecutor:
                     yield task, InputError(_WORKER_DIED)
 

@@ -11,23 +11,48 @@ import click
 
 from ..files import naming, replacing
 from ..values.errors import InputError
-from .many import Found, find_workbooks, for_each, names_one_file
+from .linked_runs import Plan
+from .many import Found, find_workbooks, names_one_file
 from .opening import Setup
 from .options import jobs_option, json_option, scheduler_option, workbook_options
 from .output import echo_json, echo_table
 
 if TYPE_CHECKING:
     from ..api.uncalculated import Uncalculated
+    from ..model.links import Supply
 
 _NAMED_CELLS = 10
 
 
-def _recalculate(setup: Setup, suffix: str | None, name: str, data: bytes) -> tuple[bytes, int, list[Uncalculated]]:
+def _recalculate(
+    setup: Setup, suffix: str | None, supplies: dict[str, Supply], is_needed: bool, name: str, data: bytes
+) -> tuple[tuple[bytes, int, list[Uncalculated]], Supply | None]:
+    """Without a suffix, the workbook only supplies others and is not saved."""
     from ..api.workbook import workspace_of
 
-    book = setup.open(name, data)
+    space = workspace_of(book := setup.open(name, data))
+    if supplies or is_needed:
+        from ..api.linking import supply, supply_of
+
+        supply(space, supplies)
     uncalculated = book.calculate()
-    return workspace_of(book).to_bytes(suffix or ""), book.formula_count, uncalculated
+    saved = b"" if suffix is None else space.to_bytes(suffix)
+    return (saved, book.formula_count, uncalculated), supply_of(space) if is_needed else None
+
+
+def _plan(books: list[Found], links: tuple[str, ...]) -> Plan:
+    """The linked workbooks that are not in the run come after those that are."""
+    places = {book.path.resolve(): at for at, book in enumerate(books)} if links else {}
+    everything, named = list(books), {}
+    for path in map(Path, links):
+        with naming(path):
+            path.stat()
+        named[at := places.setdefault(path.resolve(), len(everything))] = path
+        everything += [Found(path, Path(path.name))] * (at == len(everything))
+    plan = Plan(everything, named)
+    if unused := [path for at, path in named.items() if not plan.is_used(at)]:
+        raise InputError(f"{unused[0]}: no workbook of this run links to a file of this name")
+    return plan
 
 
 def _targets(books: list[Found], output: str | None, folder: Path | None) -> list[Path]:
@@ -75,6 +100,8 @@ def command(
 ) -> None:
     """Recalculate workbooks and save them with fresh results.
 
+    Workbooks that link to each other are calculated in order.
+
     \b
     Example:
       xlstat recalc loan.xlsx -o cheaper.xlsx --set Rate=3.5%
@@ -82,11 +109,17 @@ def command(
     if bool(output) + bool(out_dir) + in_place != 1:
         raise click.UsageError("say where to write, with one of -o, --out-dir and --in-place")
     books = find_workbooks(paths, out_dir)
-    targets, records, status = _targets(books, output, out_dir), [], 0
-    work = partial(_recalculate, Setup.of(**setup), output and Path(output).suffix)
-    for book, target, result in zip(books, targets, for_each(work, books, jobs, scheduler), strict=True):
-        record: dict[str, Any] = {"workbook": str(book.path)}
-        records.append(record)
+    targets, status = _targets(books, output, out_dir), 0
+    plan, how = _plan(books, setup.pop("links")), Setup.of(**setup)
+    records: list[dict[str, Any]] = [{"workbook": str(book.path)} for book in books]
+    saving = partial(_recalculate, how, Path(output).suffix if output else "")
+    supplying = partial(_recalculate, how.for_links(), None)
+    for at, result in plan.run(lambda at: saving if at < len(books) else supplying, jobs, scheduler):
+        if at >= len(books):
+            if isinstance(result, InputError):
+                click.echo(f"xlstat: {result}", err=True)
+            continue
+        book, target, record = books[at], targets[at], records[at]
         try:
             if isinstance(result, InputError):
                 raise result
@@ -103,6 +136,13 @@ def command(
         if result[2]:
             _name_uncalculated(str(book.path), result[2])
             status = max(status, 1)
+        if at in plan.cycles:
+            record["cycle"] = plan.cycles[at]
+    for cycle in sorted(set(map(tuple, plan.cycles.values()))):
+        from ..api.linking import cycle_message
+
+        click.echo(f"xlstat: {cycle_message(cycle)}; each used the values that it had stored", err=True)
+        status = max(status, 1)
     _summarize(records, as_json, names_one_file(paths))
     click.get_current_context().exit(status)
 

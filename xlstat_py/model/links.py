@@ -1,17 +1,64 @@
-"""The values that a workbook stores of the workbooks it links to. The linked files are never opened."""
+"""The values of the workbooks that this one links to: those that it stores, or fresh ones that the user supplied."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..syntax.address_text import parse_cell
-from ..values.cells import Scalar, tidy_number
+from ..syntax.addresses import Rect
+from ..values.cells import Cells, Ints, Scalar, is_blank, tidy_number
 from ..values.errors import ERRORS_BY_TEXT, ExcelError
 from ..values.text_pool import TextPool
+from .document.parts import Parts, relationship_id
 from .document.trees import Element, is_on
 from .document.units import decode_units
-from .scope import DefinedName, Scope
+from .scope import DefinedName, Scope, Table
 from .sheet import Sheet
+
+
+class SuppliedSheet(NamedTuple):
+    rows: Ints
+    cols: Ints
+    cells: Cells
+
+
+class Supply(NamedTuple):
+    """A calculated workbook, as plain data that never changes. Sheets go by their names."""
+
+    pool: TextPool
+    sheets: dict[str, SuppliedSheet]
+    names: list[tuple[str | None, DefinedName]]
+    tables: list[tuple[str, Table]]
+    uncalculated: list[tuple[str, Rect, tuple[str, str, str, bool]]]
+    """Each with its label, formula and reason, and whether it kept its stored result."""
+
+
+def link_parts(parts: Parts, workbook_part: str) -> dict[str, str]:
+    """The part that holds the stored values of each linked workbook, by the number that formulas give it."""
+    found = {link.id: link.part for link in parts.relationships(workbook_part) if link.part in parts}
+    listed = parts.tree(workbook_part).iterfind("{*}externalReferences/{*}externalReference") if found else ()
+    return {str(number): found[key] for number, key in enumerate(map(relationship_id, listed), 1) if key in found}
+
+
+def supplied_link(supply: Supply, stored: Scope, pool: TextPool) -> Scope:
+    """Its sheets' stored values are those of the link, so that a change can be seen."""
+    scope = Scope()
+    for name, (rows, cols, cells) in supply.sheets.items():
+        store = scope.add(Sheet(name, pool)).store
+        store.cover_cells(rows, cols)
+        store.put(store.addresses(rows, cols), pool.adopted(cells, supply.pool))
+    for old in stored.sheets:
+        if (sheet := scope.sheet(old.name)) is None:
+            scope.add(Sheet(old.name, pool)).link_state = "unreadable"
+            continue
+        filled = (~is_blank(old.store.stored)).nonzero()[0]
+        sheet.store.cover_cells(*(places := old.store.positions(filled)))
+        sheet.store.put_stored(sheet.store.addresses(*places), old.store.stored[filled])
+    scope.names = {(scope.sheet(owner) if owner else None, name.name.lower()): name for owner, name in supply.names}
+    scope.tables = {t.name.lower(): t._replace(sheet=scope.existing_sheet(home)) for home, t in supply.tables}
+    return scope
 
 
 def _value(cell: Element) -> Scalar:

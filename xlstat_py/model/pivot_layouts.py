@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from ..syntax.address_text import required_range
 from ..values.cells import Scalar
 from ..values.environment import current
 from ..values.errors import ERRORS_BY_TEXT, REF, ExcelError, Uncalculable
-from ..values.serials import to_serial
 from .document.parts import Parts
 from .document.trees import Element, is_on
 from .document.units import decode_units
@@ -84,10 +83,19 @@ def _field(field: Element, source: Element, date1904: bool) -> PivotField:
     return PivotField(names, items)
 
 
+def day_zero(date1904: bool) -> datetime:
+    """A cache counts plain days, without the 29 February 1900 of a sheet."""
+    return datetime(1904, 1, 1) if date1904 else datetime(1899, 12, 30)
+
+
+def cached_date(text: str, date1904: bool) -> float:
+    return (datetime.fromisoformat(text).replace(tzinfo=None) - day_zero(date1904)) / timedelta(1)
+
+
 def cached_value(item: Element, date1904: bool) -> Scalar:
     kind, text = item.tag.rpartition("}")[2], decode_units(item.get("v", ""))
     if kind == "d":
-        return to_serial(datetime.fromisoformat(text), date1904)
+        return cached_date(text, date1904)
     if kind == "b":
         return is_on(item, "v")
     if kind == "e":

@@ -95,5 +95,6 @@ class Cache:
         body = "</r><r>".join(map("".join, zip(*columns, strict=True)))
         return (
             '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-            f'<pivotCacheRecords xmlns="{namespace_of(self.root)}" count="{self.size}"><r>{body}</r></pivotCacheRecords>'
+            f'<pivotCacheRecords xmlns="{namespace_of(self.root)}" count="{self.size}">'
+            f"<r>{body}</r></pivotCacheRecords>"
         ).encode()

@@ -31,8 +31,7 @@ def formulas_fed_by(calculator: Calculator, area: Area) -> list[Cell]:
             work.append((block.sheet, cells))
 
     for block in calculator.evaluator.indirect_readers:
-        if block.number:
-            reach(block, block.rect, errors_only=True)
+        reach(block, block.rect, errors_only=True)
     while work:
         for block, cells in calculator.stale.dependents.of(*work.pop()):
             reach(block, cells)

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from datetime import timedelta
 from functools import cached_property
 
 import numpy as np
 
 from ...model.document.trees import Element, add_child, child_in_order, is_on, local_name
 from ...model.document.units import decode_units, encode_units
-from ...model.pivot_layouts import cached_value
+from ...model.pivot_layouts import cached_value, day_zero
 from ...values.cells import Cells, Ints, Scalar, bits
 from ...values.comparison import fold
 from ...values.distinct import factorize
 from ...values.environment import current, pool
 from ...values.errors import ExcelError
-from ...values.serials import from_serial
 
 _SECONDS_IN_A_DAY, _END_OF_DATES, _LONGEST_SHORT_TEXT = 86_400, 2_957_004, 255
 
@@ -25,8 +25,7 @@ def number_text(number: float) -> str:
 
 
 def date_text(serial: float) -> str:
-    whole_seconds = round(serial * _SECONDS_IN_A_DAY) / _SECONDS_IN_A_DAY
-    return from_serial(whole_seconds, current().date1904).isoformat(timespec="seconds")
+    return (day_zero(current().date1904) + timedelta(seconds=round(serial * _SECONDS_IN_A_DAY))).isoformat()
 
 
 class Field:

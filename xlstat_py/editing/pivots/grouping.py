@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from datetime import datetime
 
 import numpy as np
 
 from ...model.document.trees import Element, add_child, is_on
+from ...model.pivot_layouts import cached_date
 from ...values.cells import Cells, Ints, is_blank, is_number
 from ...values.environment import current
-from ...values.serials import from_serial, to_serial
+from ...values.serials import from_serial
 from .captions import date_code, date_label
 from .fields import Field, date_text, values_in
 from .sources import Unsupported
@@ -98,7 +98,7 @@ def _bands(field: Field, bands: Element, numbers: Cells) -> Ints:
 
 def _periods(field: Field, bands: Element, serials: Cells) -> Ints:
     date1904, period, step = current().date1904, bands.get("groupBy"), float(bands.get("groupInterval", 1))
-    start, end = old = [to_serial(datetime.fromisoformat(bands.get(e, "")), date1904) for e in ("startDate", "endDate")]
+    start, end = old = [cached_date(bands.get(e, ""), date1904) for e in ("startDate", "endDate")]
     # Bounds that follow the data only widen, since periods without data do not show.
     if is_on(bands, "autoStart", True) and (serials.min() < start - 1e-5 or step != 1):
         start = float(serials.min() // 1)
