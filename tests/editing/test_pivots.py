@@ -81,6 +81,34 @@ def test_a_name_whose_range_grows_is_followed():
     assert book["Report!B2"] == 45
 
 
+def test_it_follows_rows_that_are_added_or_deleted_but_not_those_that_move():
+    book = xl.load(original := sales(model=MODEL))
+    book.insert_rows("Data!1:2")
+    book.insert_rows("Data!5:5")
+    book.insert_columns("Data!B:B")
+    book.insert_rows("Report!1:1")
+    book.rename_sheet("Data", "Sales")
+    assert unzipped(book.to_bytes())["xl/records1.xml"] == unzipped(original)["xl/records1.xml"]
+    book.delete_rows("Sales!4:5")
+    assert (book["Report!B3:B5"], book["Model!A2"]) == ([[30], [60], [90]], 60)
+    book.delete_columns("Sales!B:B")
+    book.append("Sales!A3:C6", [["East", "Ink", 1]])
+    book.copy_sheet("Report", "Copy")
+    assert book["Report!A5:B6"] == book["Copy!A5:B6"] == [["East", 1], ["Grand Total", 91]]
+    book.replace("Sales!A3:C7", [["West", "Ink", 2]])
+    book.delete_sheet("Sales")
+    assert (book["Report!A3:B4"], book.calculate()) == ([["West", 2], ["Grand Total", 2]], [])
+
+
+def test_a_source_that_loses_a_column_or_its_range_is_named():
+    book = xl.load(sales())
+    book["Data!C1"] = "Sum"
+    assert "no column 'Amount'" in book.calculate()[0].reason
+    book = xl.load(workbook([(pivot(), cache(SALES, 'name="Sales"'))], names=defined(Sales="Data!$A$1:$C$5")))
+    book.delete_rows("Data!1:5")
+    assert "its source is gone" in book.calculate()[0].reason
+
+
 def test_copies_go_their_own_way():
     book = xl.load(sales())
     book["Data!A5"] = "East"
@@ -93,12 +121,12 @@ def test_copies_go_their_own_way():
     assert b"East" in unzipped(book.to_bytes())["xl/cache1.xml"] and book["Report!B4"] == 40
 
 
-def test_sweeps_refresh_it_and_goal_seek_refuses():
+def test_sweeps_and_goal_seek_refresh_it():
     book = xl.load(sales(data=PRICED, model=MODEL | {"B1": 2, "C1": 1, "C2": (81, "C1+A2")}))
     assert book.sweep({"Model!B1": [0, 10]}, ["Model!A2"])["Model!A2"].tolist() == [60, 160]
     assert book["Model!A2"] == 80
-    with pytest.raises(xl.InputError, match="through the pivot table in Report!A1:B4"):
-        book.solve("Model!A2", 100, "Model!B1")
+    assert book.solve("Model!A2", 100, "Model!B1", between=(0, 9)) == pytest.approx(4)
+    assert book["Report!B2"] == pytest.approx(50)
     book = xl.load(sales(data=PRICED, model={"B1": 2, "C1": 1, "C2": (41, "C1+Report!B2")}))
     book["Model!B1"] = 4
     assert book.solve("Model!C2", 100, "Model!C1") == pytest.approx(50)
@@ -107,9 +135,9 @@ def test_sweeps_refresh_it_and_goal_seek_refuses():
 def test_check_finds_no_difference_in_a_refreshed_pivot():
     book = xl.load(sales(data=PRICED, model=MODEL | {"B1": 2}))
     book["Model!B1"], book["Data!A5"] = 4, "East"
-    assert xl.check(book.to_bytes()).causes == []
-    assert not [cause for cause in xl.check(book).causes if "Report" in cause.cell]
-    assert [cause.cell for cause in xl.check(sales(data=PRICED, model=MODEL | {"B1": 3})).causes] == ["Data!C2"]
+    assert xl.check(book.to_bytes()).root_causes == []
+    assert not [cause for cause in xl.check(book).root_causes if "Report" in cause.cell]
+    assert [cause.cell for cause in xl.check(sales(data=PRICED, model=MODEL | {"B1": 3})).root_causes] == ["Data!C2"]
 
 
 def test_it_never_grows_over_other_cells():

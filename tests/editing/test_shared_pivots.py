@@ -5,8 +5,11 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pytest
+from lxml import etree
 
 import xlstat_py as xl
+from tests.packages import unzipped
 from tests.support import SHARED, inside, needs_shared
 from xlstat_py.editing.pivots.refreshing import Refresher
 from xlstat_py.editing.pivots.sources import pivots_by_cache, source_areas, source_formulas, stored_data
@@ -39,6 +42,18 @@ def test_most_are_reproduced_from_their_data():
     found = verdicts(SHARED / "oracle", SHARED / "wider")
     failed = {key: reason for key, reason in found.items() if reason}
     assert len(found) >= 30 and len(failed) <= 0.2 * len(found), failed
+
+
+@needs_shared
+def test_a_pivot_chart_gains_a_series():
+    book = xl.load(next(SHARED.rglob("*commercial_freight*")))
+    book["Simulations!L2:M2"] = ["2030", "TYPICAL"]
+    charts = [part for name, part in unzipped(book.to_bytes()).items() if "charts/chart" in name]
+    chart = next(etree.fromstring(part) for part in charts if b"pivotSource" in part)
+    *_, last = chart.iter("{*}ser")
+    assert [each.text for each in last.iter("{*}f")] == ["Graphs!$D$7:$D$8", "Graphs!$A$9:$A$27", "Graphs!$D$9:$D$27"]
+    assert last.findtext("{*}tx//{*}v") == "2030"
+    assert [float(each.text) for each in last.iterfind("{*}val//{*}v")] == pytest.approx([book["Simulations!G2"]])
 
 
 if __name__ == "__main__":

@@ -147,9 +147,9 @@ class Workspace:
         """Whether every cell that has been needed so far could be calculated."""
         return not (self.calculator.problems.cells or self.unreported.beyond_formulas())
 
-    def pivot_between(self, inputs: list[Area], outputs: list[Area | Block]) -> Area | None:
-        """A pivot table through which the inputs may reach the outputs. A trial of scenarios leaves it as it is."""
-        return self.pivots.between(self.calculator, inputs, outputs) if self.pivots else None
+    def has_pivot_between(self, inputs: list[Area], outputs: list[Area | Block]) -> bool:
+        """Whether the inputs may reach the outputs through a pivot table, which a trial would leave as it is."""
+        return self.pivots is not None and self.pivots.stand_between(self.calculator, inputs, outputs)
 
     def calculate_for_saving(self) -> None:
         with self.call():

@@ -22,9 +22,10 @@ class Asker:
         return Asker, (self._password, False)
 
     def __call__(self) -> Password | None:
-        if self._may_ask:
-            self._may_ask, text = False, os.environ.get("XLSTAT_PASSWORD")
-            if not text and sys.stdin and sys.stdin.isatty():
+        if self._password is None:
+            text = os.environ.get("XLSTAT_PASSWORD")
+            if not text and self._may_ask and sys.stdin and sys.stdin.isatty():
+                self._may_ask = False
                 text = click.prompt("Password", default="", show_default=False, hide_input=True, err=True)
             self._password = Password(text) if text else None
         return self._password

@@ -109,11 +109,7 @@ def renew_stored_links(calculator: Calculator, parts: Parts) -> None:
                 name.set("sheetId", str(scope.sheets.index(owner)))
             # The format can hold only a range here.
             name.attrib.pop("refersTo", None)
-            if (
-                (defined := scope.name(name.get("name", ""), owner))
-                and "!" in defined.formula
-                and '"' not in defined.formula
-            ):
+            if (defined := scope.name(name.get("name", ""), owner)) and defined.formula.startswith(("'", "#REF!")):
                 name.set("refersTo", f"={defined.formula}")
         names, cells = _emptied(link, "sheetNames"), _emptied(link, "sheetDataSet")
         for at, sheet in enumerate(scope.sheets):

@@ -32,6 +32,7 @@ class Axis:
             for depth in range(1, len(line.members) + 1)
         }
         self._children: dict[int, dict[tuple[int, ...], list[int]]] = {}
+        self._headings: set[Line] = set()
         self.empty: set[Line] = set()
         """The lines that show no figures."""
         self.lines = list(self._below(())) if self.fields else [Line((), "data", 0)]
@@ -54,6 +55,10 @@ class Axis:
         if (field := self.fields[depth]) == MEASURES:
             return self.is_rows and is_on(self._pivot.root, "outlineData")
         return self.is_rows and is_on(self._pivot.fields[field], "outline", True)
+
+    def is_heading(self, line: Line) -> bool:
+        """Whether other lines stand under it."""
+        return line in self._headings
 
     def is_compact(self, depth: int) -> bool:
         """Whether the next field shares its column."""
@@ -118,6 +123,7 @@ class Axis:
             if not is_open and MEASURES not in inner:
                 yield own
             elif is_outlined:
+                self._headings.add(own)
                 if not on_top:
                     self.empty.add(own)
                 yield own

@@ -38,19 +38,19 @@ def formulas_fed_by(calculator: Calculator, area: Area) -> list[Cell]:
     return sorted(found, key=lambda cell: (cell[0].sheet.position, *cell[1:]))
 
 
-def pivot_between(
+def has_pivot_between(
     calculator: Calculator,
     feeds: list[tuple[list[Area | Block], list[Placed]]],
     inputs: Sequence[Area],
     outputs: Sequence[Area | Block],
-) -> Area | None:
-    """A table that the inputs may change and that the outputs may read, wherever it grows to."""
-    reached, tables, waiting = list(inputs), list[Area](), list(feeds)
+) -> bool:
+    """Whether the inputs may change a table that the outputs may read, wherever it grows to."""
+    reached, waiting = list(inputs), list(feeds)
     while fed := [feed for feed in waiting if len(idle_inputs(calculator, reached, feed[0])) < len(reached)]:
         for feed in fed:
             waiting.remove(feed)
             for sheet, part in feed[1]:
-                tables.append(Area(sheet, rect := location_of(calculator.book.parts.tree(part))))
+                rect = location_of(calculator.book.parts.tree(part))
                 reached.append(Area(sheet, rect._replace(bottom=MAX_ROWS, right=MAX_COLS)))
-    idle = idle_inputs(calculator, reached[len(inputs) :], outputs)
-    return next((table for table, room in zip(tables, reached[len(inputs) :], strict=True) if room not in idle), None)
+    tables = reached[len(inputs) :]
+    return len(idle_inputs(calculator, tables, outputs)) < len(tables)

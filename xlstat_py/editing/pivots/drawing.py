@@ -60,6 +60,10 @@ class Drawing:
             return Formatted(field, value, "m/d/yyyy" if is_date and code == "General" else code, is_date)
         return Caption("blank") if value is None else value
 
+    def items_of(self, axis: Axis, line: Line) -> list[tuple[int, Label]]:
+        """Each with the depth of its field."""
+        return [(at, self._item(axis.fields[at], each)) for at, each in enumerate(line.members) if each != SKIPPED]
+
     def _total(self, axis: Axis, line: Line) -> Label:
         depth = len(line.members)
         measure = self._pivot.value(MEASURES, line.measure) if MEASURES in axis.fields[depth:] else None
@@ -90,8 +94,8 @@ class Drawing:
             shared, before = line.repeated(before), line.members
             if line.kind == "blank":
                 continue
-            for depth, member in enumerate(line.members):
-                if member != SKIPPED and (depth >= shared or repeats[depth]):
-                    yield at, depth, self._item(axis.fields[depth], member)
+            yield from (
+                (at, depth, item) for depth, item in self.items_of(axis, line) if depth >= shared or repeats[depth]
+            )
             if line.kind != "data":
                 yield at, max(len(line.members) - 1, 0), self._total(axis, line)

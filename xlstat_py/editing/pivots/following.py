@@ -20,7 +20,7 @@ from ...values.cells import Cells, is_pending
 from ...values.errors import InputError
 from ...values.text_pool import TextPool
 from . import placing
-from .dependents import formulas_fed_by, pivot_between
+from .dependents import formulas_fed_by, has_pivot_between
 from .sources import (
     Placed,
     Unsupported,
@@ -46,6 +46,8 @@ class _Source:
     """The source as the file had it."""
     seen: list[Cells]
     """As it was at the last look."""
+    sheets: list[str]
+    """The parts of the sheets that it was on then."""
     recorded: list[Cells] = field(default_factory=list)
     """As it was at the last refresh, if any."""
     verdicts: dict[str, Wording | str] = field(default_factory=dict)
@@ -79,8 +81,9 @@ class Pivots:
             except InputError:
                 continue  # A damaged cache is copied as it is, and is no reason to refuse the workbook.
             if formulas:
-                first = [stored_data(book, area) for area in source_areas(calculator, formulas, pivots[0].sheet)]
-                sources[part] = _Source(formulas, first, first)
+                areas = source_areas(calculator, formulas, pivots[0].sheet)
+                first = [stored_data(book, area) for area in areas]
+                sources[part] = _Source(formulas, first, first, [area.sheet.part for area in areas])
         return cls(sources) if sources else None
 
     def __copy__(self) -> Pivots:
@@ -95,10 +98,10 @@ class Pivots:
         formulas = source_formulas(book, part) if book.edited else self._sources[part].formulas
         return source_areas(calculator, formulas, pivots[0].sheet)
 
-    def between(self, calculator: Calculator, inputs: list[Area], outputs: list[Area | Block]) -> Area | None:
-        """A table through which the inputs may reach the outputs."""
+    def stand_between(self, calculator: Calculator, inputs: list[Area], outputs: list[Area | Block]) -> bool:
+        """Whether the inputs may reach the outputs through a table."""
         feeds = [(self._inputs(calculator, part, pivots), pivots) for part, _, pivots in self._each(calculator)]
-        return pivot_between(calculator, feeds, inputs, outputs)
+        return has_pivot_between(calculator, feeds, inputs, outputs)
 
     def _inputs(self, calculator: Calculator, part: str, pivots: list[Placed]) -> list[Area | Block]:
         """The source's cells, and its formula if that is a name, which other cells may move."""
@@ -126,12 +129,13 @@ class Pivots:
             if not changed:
                 return
         for part, source, pivots in changed:
-            self._fail(calculator, part, source, pivots, {each.part: "it feeds its own source" for each in pivots})
+            self._conclude(calculator, part, source, pivots, {each.part: "it feeds its own source" for each in pivots})
 
     def _follow(self, calculator: Calculator, part: str, source: _Source, pivots: list[Placed], retry: bool) -> bool:
         book, areas = calculator.book, self._areas(calculator, part, pivots)
         if not areas:
-            return False  # Excel too goes on showing a table whose source has been deleted.
+            return self._lose_source(calculator, part, source, pivots)
+        source.sheets = [area.sheet.part for area in areas]
         for area in areas:
             calculator.calculate((area.sheet, area.rect))
         data = [data_of(area, area.sheet.store.values) for area in areas]
@@ -162,10 +166,21 @@ class Pivots:
         except Unsupported as cause:
             failures |= dict.fromkeys(wordings, str(cause))
         source.seen = data
-        self._fail(calculator, part, source, pivots, failures)
+        self._conclude(calculator, part, source, pivots, failures)
         return True
 
-    def _fail(
+    def _lose_source(self, calculator: Calculator, part: str, source: _Source, pivots: list[Placed]) -> bool:
+        """People delete the sheet of data to pass on only its summary, which Excel goes on showing."""
+        if not source.seen:
+            return False
+        source.seen = []
+        if any(sheet.part in source.sheets for sheet in calculator.book.sheets):
+            self._conclude(calculator, part, source, pivots, {each.part: "its source is gone" for each in pivots})
+        elif calculator.book.parts.is_changed(part):
+            calculator.book.parts.edit(part).attrib.pop("refreshOnLoad", None)
+        return True
+
+    def _conclude(
         self, calculator: Calculator, part: str, source: _Source, pivots: list[Placed], failures: dict[str, str]
     ) -> None:
         source.failures, parts = failures, calculator.book.parts

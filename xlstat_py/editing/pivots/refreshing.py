@@ -16,6 +16,7 @@ from ...values.number_formats import date_kind
 from . import placing, slicers
 from .caches import Cache
 from .captions import Caption, Formatted, Wording
+from .charts import renew_charts
 from .definitions import Definition, listed_fields
 from .drawing import Drawing
 from .sources import Placed, Unsupported
@@ -134,13 +135,14 @@ class Refresher:
         calculator, sheet, old = self._calculator, pivot.sheet, placing.location_of(definition.root)
         with _understanding():
             drawing = self._drawing(pivot, definition)
-            cells = sheet.pool.box_rows(map(wording.value, row) for row in drawing.cells)
+            cells = sheet.pool.box_rows(values := [list(map(wording.value, row)) for row in drawing.cells])
         new = Rect(old.top, old.left, old.top + cells.shape[0], old.left + cells.shape[1])
         placing.require_room(calculator, sheet, old, new)
         placing.place(calculator, sheet, old, new, cells)
         if (lines := [drawing.rows.lines, drawing.columns.lines]) != definition.lines and any(definition.axes):
             placing.restyle(calculator, sheet, (old, new), (drawing.top, drawing.left), (definition.lines, lines))
         placing.widen(sheet, definition.root, new)
+        renew_charts(self._book, pivot, new, drawing, wording, values)
         definition.lines = lines
         definition.root.find("{*}location").set("ref", str(new))
 
