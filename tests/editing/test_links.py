@@ -65,6 +65,12 @@ def test_a_workbook_object_gives_its_edits(write):
         xl.load(linking("rates.xlsx"), links=[xl.load(rates())])
 
 
+def test_a_linked_table_is_read(write):
+    source = xl.load(write("rates.xlsx", package(rows(A1="Rate", A2=2, A3=3))))
+    source.add_table("S!A1:A3", "Rates")
+    assert xl.load(linking("rates.xlsx", A1=(1, "SUM([1]!Rates[Rate])")), links=[source])["A1"] == 5
+
+
 @pytest.mark.parametrize(
     "target",
     ["file:///C:\\Data\\MY%20RAT%C3%89S.XLSX", "https://example.com/a/my%20rat%C3%A9s.xlsx?web=1", "../my ratés.xlsx"],
@@ -87,6 +93,8 @@ def test_folders_decide_between_equal_names_or_it_is_refused(write):
 
 def test_what_the_source_lacks_or_cannot_calculate_shows(write):
     assert xl.load(linking("r.xlsx"), links=[write("r.xlsx", package({"Other": rows(A1=5)}))])["A1"] is REF
+    book = xl.load(linking("r.xlsx", A1=(1, "[1]!Rate")), links=[write("r.xlsx", package(rows(A1=5)))])
+    assert book["A1"] is REF
     book = xl.load(linking("r.xlsx"), links=[write("r.xlsx", package(rows(A1=(3, "MACRO()"), B1=(3, "MACRO()"))))])
     assert [(each.cell, each.kept) for each in book.calculate()] == [("[r.xlsx]S!A1", True)]
     book = xl.load(linking("r.xlsx", A1=(2, "MACRO([1]S!A1)")), links=[write("r.xlsx", rates())])

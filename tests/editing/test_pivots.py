@@ -248,6 +248,17 @@ def test_filters_and_sorting_by_value():
     assert shown(book)[1:] == [["South", 60], ["North", 5], ["Grand Total", 65]]
 
 
+def test_a_calculated_field_works_on_sums():
+    made = pivot(
+        [BY_REGION[0], ["North", 1600], ["South", 3600], ["Grand Total", 10_000]], tail=SUM.replace('"2"', '"3"')
+    )
+    made = made[0], made[1].replace("</pivotFields>", '<pivotField dataField="1"/></pivotFields>')
+    squared = """<cacheField name="Square" formula="Amount*'Amount'" databaseField="0"/>"""
+    book = xl.load(workbook([(made, cache(SALES, BLANKLESS, more=squared))]))
+    book["Data!C2"] = 20
+    assert book["Report!B2:B4"] == [[2500], [3600], [12_100]]
+
+
 def test_dates_grouped_by_year_gain_years():
     data = [["Day", "Product", "Amount"], [46023, "Pens", 10], [46100, "Ink", 30]]
     groups = "".join(f'<s v="{label}"/>' for label in ("&lt;1/1/2026", "2026", "&gt;3/20/2026"))

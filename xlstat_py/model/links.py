@@ -56,7 +56,11 @@ def supplied_link(supply: Supply, stored: Scope, pool: TextPool) -> Scope:
         filled = (~is_blank(old.store.stored)).nonzero()[0]
         sheet.store.cover_cells(*(places := old.store.positions(filled)))
         sheet.store.put_stored(sheet.store.addresses(*places), old.store.stored[filled])
-    scope.names = {(scope.sheet(owner) if owner else None, name.name.lower()): name for owner, name in supply.names}
+    scope.names = {
+        (owner and scope.sheet(owner.name), key): name._replace(formula="#REF!")
+        for (owner, key), name in stored.names.items()
+    }
+    scope.names |= {(scope.sheet(owner) if owner else None, name.name.lower()): name for owner, name in supply.names}
     scope.tables = {t.name.lower(): t._replace(sheet=scope.existing_sheet(home)) for home, t in supply.tables}
     return scope
 

@@ -20,6 +20,13 @@ from .grouping import group
 from .sources import Unsupported
 
 
+def _entry(field: Field, value: Scalar) -> str:
+    name, stated = field.spelled(value)
+    if name == "s":
+        return f"<s v={quoteattr(stated['v'])}/>"
+    return f'<{name} v="{stated["v"]}"/>' if stated else "<m/>"
+
+
 class Cache:
     """It changes the tree that it is given."""
 
@@ -87,8 +94,7 @@ class Cache:
             assert field.cells is not None
             if field.shared_codes is None:
                 examples, codes = factorize([bits(field.cells)])
-                spelled = map(field.spelled, pool().unbox_all(field.cells[examples]))
-                texts = [f"<{name} v={quoteattr(v['v'])}/>" if v else "<m/>" for name, v in spelled]
+                texts = [_entry(field, value) for value in pool().unbox_all(field.cells[examples])]
             else:
                 codes, texts = field.shared_codes, [f'<x v="{at}"/>' for at in range(len(field.shared))]
             columns.append(np.array(texts, object)[codes].tolist())

@@ -11,7 +11,7 @@ import numpy as np
 from ...model.document.trees import Element, add_child, child_in_order, is_on, local_name
 from ...model.document.units import decode_units, encode_units
 from ...model.pivot_layouts import cached_value, day_zero
-from ...values.cells import Cells, Ints, Scalar, bits
+from ...values.cells import Cells, Ints, Scalar, bits, is_number
 from ...values.comparison import fold
 from ...values.distinct import factorize
 from ...values.environment import current, pool
@@ -109,7 +109,7 @@ class Field:
         if count := len(self.shared):
             kinds, values = list(map(local_name, self.shared)), values_in(self.shared)
         else:
-            values = pool().unbox_all(self.cells[factorize([bits(self.cells)])[0]])
+            values = pool().unbox_all(_telling(self.cells))
             kinds = [self.spelled(value)[0] for value in values]
         found, numbers = set(kinds), [value for value in values if type(value) is float]
         has_text, has_numbers = bool(found & set("sbe")), "n" in found and "d" not in found
@@ -131,6 +131,13 @@ class Field:
             facts |= {"minDate": date_text(min(dates)), "maxDate": date_text(int(max(dates)) + 1)}
         self.shared.attrib.clear()
         self.shared.attrib.update({name: fact for name, fact in facts.items() if fact})
+
+
+def _telling(cells: Cells) -> Cells:
+    """All that is not a number, the least and the greatest number, and one that is not whole."""
+    numbers, others = cells[is_number(cells)], np.unique(bits(cells[~is_number(cells)])).view(np.float64)
+    chosen = [numbers.argmin(), numbers.argmax(), (numbers % 1).argmax()] if len(numbers) else []
+    return np.concatenate((numbers[chosen], others))
 
 
 def values_in(listing: Element) -> list[Scalar]:
