@@ -54,6 +54,10 @@ class Calculator(Scheduler):
         self.follow()
         super().calculate(wanted)
 
+    def calculate_formulas(self, wanted: tuple[Sheet, Rect]) -> None:
+        """For an edit that only looks at its place, and need not wait for pivot tables."""
+        super().calculate(wanted)
+
     def calculate_spills(self) -> None:
         self.follow()
         super().calculate_spills()
