@@ -116,9 +116,13 @@ def test_copies_go_their_own_way():
     other = pickle.loads(pickle.dumps(book))
     other["Data!A5"] = "West"
     assert (book["Report!A4"], other["Report!A4"]) == ("East", "West")
+    book["Model!C1"] = "soon unused"
+    book["Data!A5"] = "Far East"
+    book.calculate()
     for turn in range(400):
-        book["Model!C1"] = f"text {turn}" * 2
-    assert b"East" in unzipped(book.to_bytes())["xl/cache1.xml"] and book["Report!B4"] == 40
+        book["Model!C1"] = f"text {turn}"
+    assert b'<r><x v="3"/>' in unzipped(book.to_bytes())["xl/records1.xml"]
+    assert book["Report!A4:B4"] == [["Far East", 40]]
 
 
 def test_sweeps_and_goal_seek_refresh_it():

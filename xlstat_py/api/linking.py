@@ -60,7 +60,7 @@ def supply_of(space: Workspace) -> Supply:
             filled = (~is_blank(sheet.store.values)).nonzero()[0]
             sheets[sheet.name] = SuppliedSheet(*sheet.store.positions(filled), sheet.store.values[filled])
         names = [
-            (owner and owner.name, name._replace(formula=_meaning(space, name, owner or first_sheet(model))))
+            (owner.name if owner else None, name._replace(formula=_meaning(space, name, owner or first_sheet(model))))
             for (owner, _), name in model.names.items()
         ]
         pool = space.environment.pool.fork(Meter())

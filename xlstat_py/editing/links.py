@@ -17,7 +17,6 @@ from ..model.scope import Scope
 from ..model.sheet import Sheet
 from ..syntax.addresses import Rect, cell_name
 from ..values.cells import Scalar, is_blank
-from ..values.comparison import LAST_DIGITS, agree
 from ..values.errors import ExcelError
 
 _ORDER = "alternateUrls", "sheetNames", "definedNames", "sheetDataSet"
@@ -30,13 +29,7 @@ def take_supplies(calculator: Calculator, supplies: dict[str, Supply]) -> None:
     book.links.clear()
     calculator.restart()
     # A stored result that cannot be calculated again stands only while nothing has changed.
-    book.edited |= any(
-        not agree(
-            *[a.sheet.store.window(layer, a.rect) for layer in a.sheet.store.value_layers()], LAST_DIGITS, 0.0
-        ).all()
-        for _, areas in _reads(calculator)
-        for a in areas
-    )
+    book.edited |= any(area.sheet.has_changed(area.rect) for _, areas in _reads(calculator) for area in areas)
 
 
 def _reads(calculator: Calculator) -> Iterator[tuple[str, list[Area]]]:

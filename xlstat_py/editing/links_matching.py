@@ -92,7 +92,7 @@ class Candidates:
                 )
             for at in best:
                 claims[at][number] = scores[at]
-        found = {}
+        found: dict[str, int] = {}
         for at, scores_of_links in claims.items():
             numbers = [n for n, score in scores_of_links.items() if score == max(scores_of_links.values())]
             places = sorted({_plain(links[number][0]) for number in numbers})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ class Supply(NamedTuple):
     sheets: dict[str, SuppliedSheet]
     names: list[tuple[str | None, DefinedName]]
     tables: list[tuple[str, Table]]
-    uncalculated: list[tuple[str, Rect, tuple[str, str, str, bool]]]
+    uncalculated: Sequence[tuple[str, Rect, tuple[str, str, str, bool]]]
     """Each with its label, formula and reason, and whether it kept its stored result."""
 
 

@@ -73,7 +73,7 @@ class Axis:
             return list(range(len(self._pivot.measures)))
         element = self._pivot.fields[field]
         if depth not in self._children:
-            self._children[depth] = children = defaultdict(list)
+            children = self._children[depth] = defaultdict(list)
             for key in sorted(self._summaries.groups((*choice, field))[0]):
                 children[key[:-1]].append(key[-1])
         items = self._children[depth][tuple(choice.values())]
@@ -87,12 +87,12 @@ class Axis:
         across = {int(each.get("field")): int(each[0].get("v", 0)) for each in scope.iter("{*}reference") if len(each)}
         measure, sign = across.pop(_MEASURES_IN_A_REFERENCE, 0), -1 if order == "descending" else 1
 
-        def key(item: int) -> tuple[float, int]:
+        def rank(item: int) -> tuple[float, int]:
             """Ties stay in the order that they had."""
             value = self._summaries.of(choice | {field: item} | across, measure)
             return sign * value if type(value) is float else 0.0, self._ranks.get((*above, item), len(self._ranks))
 
-        return sorted(items, key=key)
+        return sorted(items, key=rank)
 
     def _subtotals(self, depth: int) -> list[str]:
         field = self.fields[depth]

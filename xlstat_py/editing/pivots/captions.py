@@ -20,9 +20,8 @@ _ENGLISH = {
     **{kind: f"{{0}} {word}" for kind, word in [("stdDevP", "StdDevp"), ("varP", "Varp")]},
 }
 _DATE_CODES = [
-    mark.join(order)
+    mark.join(order.split())
     for order in ("m d yyyy", "dd mm yyyy", "d m yyyy", "mm dd yyyy", "yyyy mm dd", "yyyy m d", "d mm yyyy", "m d yy")
-    for order in [order.split()]
     for mark in ("\\/", "\\-", "\\.")
 ]
 

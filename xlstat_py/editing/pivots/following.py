@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...engine.calculator import Calculator
 from ...engine.scheduling.problems import Cell
@@ -16,46 +15,16 @@ from ...model.document.units import decode_units
 from ...model.grids import Area
 from ...syntax.addresses import Rect
 from ...syntax.parser import parse_stored
-from ...values.cells import Cells, is_pending
+from ...values.cells import is_text
 from ...values.errors import InputError
 from ...values.text_pool import TextPool
-from . import placing
 from .dependents import formulas_fed_by, has_pivot_between
-from .sources import (
-    Placed,
-    Unsupported,
-    data_of,
-    pivots_by_cache,
-    same_data,
-    source_areas,
-    source_formulas,
-    stored_data,
-)
+from .feeds import Feed
+from .placing import location_of
+from .sources import Placed, pivots_by_cache, source_formulas
 
-if TYPE_CHECKING:
-    from .captions import Wording
-    from .refreshing import Refresher
-
-
-@dataclass
-class _Source:
-    """What is known of one cache. It is plain data, and nothing in it is changed in place."""
-
-    formulas: list[str]
-    first: list[Cells]
-    """The source as the file had it."""
-    seen: list[Cells]
-    """As it was at the last look."""
-    sheets: list[str]
-    """The parts of the sheets that it was on then."""
-    recorded: list[Cells] = field(default_factory=list)
-    """As it was at the last refresh, if any."""
-    verdicts: dict[str, Wording | str] = field(default_factory=dict)
-    """For each table's part, its wording, or why we cannot draw it."""
-    failures: dict[str, str] = field(default_factory=dict)
-    """Why each table that is out of date is so."""
-    shapes: dict[str, tuple[int, int]] = field(default_factory=dict)
-    """The size that each table had before its source first changed."""
+_RETRIES = 2
+"""What stood in a table's way may go by an edit, or by another table's refresh."""
 
 
 class Failure(NamedTuple):
@@ -68,161 +37,77 @@ class Failure(NamedTuple):
 
 
 class Pivots:
-    def __init__(self, sources: dict[str, _Source]) -> None:
-        self._sources = sources
+    def __init__(self, feeds: dict[str, Feed]) -> None:
+        self._feeds = feeds
 
     @classmethod
     def of(cls, calculator: Calculator) -> Pivots | None:
         """For a workbook that has just been read, if it has a pivot table that is fed by its own cells."""
-        book, sources = calculator.book, {}
-        for part, pivots in pivots_by_cache(book).items():
-            try:
-                formulas = source_formulas(book, part)
-            except InputError:
-                continue  # A damaged cache is copied as it is, and is no reason to refuse the workbook.
-            if formulas:
-                areas = source_areas(calculator, formulas, pivots[0].sheet)
-                first = [stored_data(book, area) for area in areas]
-                sources[part] = _Source(formulas, first, first, [area.sheet.part for area in areas])
-        return cls(sources) if sources else None
+        feeds = {}
+        for part, pivots in pivots_by_cache(calculator.book).items():
+            # A damaged cache is copied as it is, and is no reason to refuse the workbook.
+            with suppress(InputError):
+                if formulas := source_formulas(calculator.book, part):
+                    feeds[part] = Feed(calculator, part, formulas, pivots)
+        return cls(feeds) if feeds else None
 
     def __copy__(self) -> Pivots:
-        return Pivots({part: copy(source) for part, source in self._sources.items()})
+        return Pivots({part: copy(feed) for part, feed in self._feeds.items()})
 
-    def _each(self, calculator: Calculator) -> list[tuple[str, _Source, list[Placed]]]:
+    def _each(self, calculator: Calculator) -> list[tuple[Feed, list[Placed]]]:
         found = pivots_by_cache(calculator.book).items()
-        return [(part, self._sources[part], pivots) for part, pivots in found if part in self._sources]
-
-    def _areas(self, calculator: Calculator, part: str, pivots: list[Placed]) -> list[Area]:
-        book = calculator.book
-        formulas = source_formulas(book, part) if book.edited else self._sources[part].formulas
-        return source_areas(calculator, formulas, pivots[0].sheet)
-
-    def stand_between(self, calculator: Calculator, inputs: list[Area], outputs: list[Area | Block]) -> bool:
-        """Whether the inputs may reach the outputs through a table."""
-        feeds = [(self._inputs(calculator, part, pivots), pivots) for part, _, pivots in self._each(calculator)]
-        return has_pivot_between(calculator, feeds, inputs, outputs)
-
-    def _inputs(self, calculator: Calculator, part: str, pivots: list[Placed]) -> list[Area | Block]:
-        """The source's cells, and its formula if that is a name, which other cells may move."""
-        shapes = map(parse_stored, source_formulas(calculator.book, part))
-        named = [Block(0, pivots[0].sheet, Rect.cell(0, 0), s, s.params_at(0, 0), Mode.DYNAMIC) for s in shapes]
-        return [*self._areas(calculator, part, pivots), *named]
-
-    def renewed(self, calculator: Calculator) -> list[Area]:
-        """Around the cells that tables have, or have had, whose source has changed."""
-        found = []
-        for _, source, pivots in self._each(calculator):
-            for sheet, part in (pivot for pivot in pivots if pivot.part in source.shapes):
-                rect, (height, width) = placing.location_of(calculator.book.parts.tree(part)), source.shapes[part]
-                found += [
-                    Area(sheet, rect),
-                    Area(sheet, rect._replace(bottom=rect.top + height, right=rect.left + width)),
-                ]
-        return found
+        return [(self._feeds[part], pivots) for part, pivots in found if part in self._feeds]
 
     def follow(self, calculator: Calculator) -> None:
         """One table may feed another, so this goes round until no source changes."""
-        caches = self._each(calculator)
-        for turn in range(len(caches) + 2):
-            changed = [each for each in caches if self._follow(calculator, *each, retry=not turn)]
+        feeds = self._each(calculator)
+        for turn in range(len(feeds) + _RETRIES + 1):
+            changed = [(feed, pivots) for feed, pivots in feeds if feed.follow(calculator, pivots, turn < _RETRIES)]
             if not changed:
                 return
-        for part, source, pivots in changed:
-            self._conclude(calculator, part, source, pivots, {each.part: "it feeds its own source" for each in pivots})
-
-    def _follow(self, calculator: Calculator, part: str, source: _Source, pivots: list[Placed], retry: bool) -> bool:
-        book, areas = calculator.book, self._areas(calculator, part, pivots)
-        if not areas:
-            return self._lose_source(calculator, part, source, pivots)
-        source.sheets = [area.sheet.part for area in areas]
-        for area in areas:
-            calculator.calculate((area.sheet, area.rect))
-        data = [data_of(area, area.sheet.store.values) for area in areas]
-        if same_data(source.seen, data, lenient=not book.edited):
-            if any(is_pending(cells).any() for cells in source.seen):
-                source.first = source.seen = data
-            # What stood in a table's way may have gone.
-            if not (retry and any(not isinstance(source.verdicts.get(each), str) for each in source.failures)):
-                return False
-        refresher, old = _refresher(calculator, part, source, pivots, data), (source.recorded or source.first or data)
-        if unproved := [pivot for pivot in pivots if pivot.part not in source.verdicts]:
-            source.shapes = source.shapes | {
-                p.part: placing.location_of(book.parts.tree(p.part)).shape for p in unproved
-            }
-            source.verdicts = source.verdicts | refresher.prove(unproved, old[0])
-        verdicts = {pivot.part: source.verdicts[pivot.part] for pivot in pivots}
-        failures = {key: verdict for key, verdict in verdicts.items() if isinstance(verdict, str)}
-        wordings = {key: verdict for key, verdict in verdicts.items() if not isinstance(verdict, str)}
-        if failures and same_data(source.first, data, lenient=False):
-            for sheet, key in (pivot for pivot in pivots if pivot.part in failures):
-                rect = placing.location_of(book.parts.tree(key))
-                placing.put(calculator, sheet, rect, sheet.store.window(sheet.store.stored, rect))
-            failures = {}
-        try:
-            if wordings:
-                failures |= refresher.refresh(areas[0], data[0], wordings)
-                source.recorded = data
-        except Unsupported as cause:
-            failures |= dict.fromkeys(wordings, str(cause))
-        source.seen = data
-        self._conclude(calculator, part, source, pivots, failures)
-        return True
-
-    def _lose_source(self, calculator: Calculator, part: str, source: _Source, pivots: list[Placed]) -> bool:
-        """People delete the sheet of data to pass on only its summary, which Excel goes on showing."""
-        if not source.seen:
-            return False
-        source.seen = []
-        if any(sheet.part in source.sheets for sheet in calculator.book.sheets):
-            self._conclude(calculator, part, source, pivots, {each.part: "its source is gone" for each in pivots})
-        elif calculator.book.parts.is_changed(part):
-            calculator.book.parts.edit(part).attrib.pop("refreshOnLoad", None)
-        return True
-
-    def _conclude(
-        self, calculator: Calculator, part: str, source: _Source, pivots: list[Placed], failures: dict[str, str]
-    ) -> None:
-        source.failures, parts = failures, calculator.book.parts
-        parts.edit(part).set("refreshOnLoad", "1")
-        for pivot in pivots:
-            if pivot.part in failures:
-                placing.void(calculator, pivot.sheet, parts.tree(pivot.part))
+        for feed, pivots in changed:
+            feed.conclude(calculator, pivots, {pivot.part: "it feeds its own source" for pivot in pivots})
 
     def failures(self, calculator: Calculator) -> list[Failure]:
         """The tables that are out of date."""
-        if not any(source.failures for source in self._sources.values()):
-            return []
         return [
-            Failure(Area(sheet, placing.location_of(root)), decode_units(root.get("name", "")), source.failures[part])
-            for _, source, pivots in self._each(calculator)
+            Failure(Area(sheet, location_of(root)), decode_units(root.get("name", "")), feed.failures[part])
+            for feed, pivots in self._each(calculator)
             for sheet, part in pivots
-            if part in source.failures
+            if part in feed.failures
             for root in [calculator.book.parts.tree(part)]
         ]
 
+    def renewed(self, calculator: Calculator) -> Iterator[Area]:
+        """The cells that tables whose source has changed have now, and those that they had."""
+        for feed, pivots in self._each(calculator):
+            for sheet, part in (pivot for pivot in pivots if pivot.part in feed.shapes):
+                yield (area := Area(sheet, location_of(calculator.book.parts.tree(part))))
+                yield area.part(0, 0, *feed.shapes[part])
+
+    def stand_between(self, calculator: Calculator, inputs: list[Area], outputs: list[Area | Block]) -> bool:
+        """Whether the inputs may reach the outputs through a table."""
+        sources: list[tuple[list[Area | Block], list[Placed]]] = []
+        for feed, pivots in self._each(calculator):
+            # The range of a name may depend on other cells.
+            shapes = map(parse_stored, feed.formulas(calculator))
+            named = [Block(0, pivots[0].sheet, Rect.cell(0, 0), s, s.params_at(0, 0), Mode.DYNAMIC) for s in shapes]
+            sources.append(([*feed.areas(calculator, pivots), *named], pivots))
+        return has_pivot_between(calculator, sources, inputs, outputs)
+
     def write_records(self, calculator: Calculator, parts: Parts) -> None:
         """In `parts`, a copy of the workbook's. Nothing reads the records before they are saved."""
-        for part, source, pivots in self._each(calculator):
-            for records in parts.related(part, "pivotCacheRecords")[:1] if source.recorded else ():
-                refresher = _refresher(calculator, part, source, pivots, source.recorded)
-                parts.put(records, refresher.records(source.recorded[0]))
+        for feed, pivots in self._each(calculator):
+            for records in parts.related(feed.part, "pivotCacheRecords")[:1] if feed.recorded else ():
+                parts.put(records, feed.refresher(calculator, pivots).records(feed.recorded[0]))
 
     @contextmanager
     def keeping_texts(self, pool: TextPool) -> Iterator[None]:
         """Around a renumbering of the pool's texts."""
-        names = "first", "seen", "recorded"
-        held = [
-            (s, name, list(map(pool.unbox_rows, getattr(s, name)))) for s in self._sources.values() for name in names
-        ]
+        places = [(feed, name) for feed in self._feeds.values() for name in ("first", "seen", "recorded")]
+        held = [[pool.unbox_all(cells[is_text(cells)]) for cells in getattr(*place)] for place in places]
         yield
-        for source, name, tables in held:
-            setattr(source, name, list(map(pool.box_rows, tables)))
-
-
-def _refresher(
-    calculator: Calculator, part: str, source: _Source, pivots: list[Placed], data: list[Cells]
-) -> Refresher:
-    from .refreshing import Refresher
-
-    return Refresher(calculator, part, pivots, (source.first or data)[0])
+        for (feed, name), texts in zip(places, held, strict=True):
+            setattr(feed, name, tables := [cells.copy() for cells in getattr(feed, name)])
+            for cells, values in zip(tables, texts, strict=True):
+                cells[is_text(cells)] = pool.box_all(values)

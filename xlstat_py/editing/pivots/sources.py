@@ -91,7 +91,7 @@ def data_of(area: Area, layer: Cells) -> Cells:
     """A copy of the cells. One blank row stands for all those at the end."""
     store = area.sheet.store
     cells = store.window(layer, store.clip(area.rect))
-    height = int((~is_blank(cells)).any(axis=1).nonzero()[0].max(initial=0)) + 1
+    height = int(np.flatnonzero((~is_blank(cells)).any(axis=1)).max(initial=0)) + 1
     data = blank_cells((min(height + 1, area.shape[0]), max(cells.shape[1], 1)))
     data[: min(height, len(cells)), : cells.shape[1]] = cells[:height]
     return data
