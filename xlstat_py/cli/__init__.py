@@ -15,7 +15,6 @@ import click
 
 from .. import __version__
 from ..values.errors import InputError, NoSolution, Uncalculable
-from .passwords import Asker, asking
 
 _COMMANDS = ["recalc", "check", "report", "export", "eval", "explain", "functions", "sweep", "solve"]
 
@@ -29,8 +28,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with asking(Asker()):
-                return super().invoke(ctx)
+            return super().invoke(ctx)
         except InputError as error:
             click.echo(f"xlstat: {error}", err=True)
             ctx.exit(2)

@@ -71,8 +71,7 @@ class Evaluator:
         self._resolver.cache_clear()
 
     def reached(self, block: Block) -> None:
-        if block.number:  # One without a number stands in no cell, and must never be made stale.
-            self.indirect_readers.add(block)
+        self.indirect_readers.add(block)
 
     def resolve(self, frame: Frame, text: str) -> Operand:
         self.meter.work(_WORK_TO_RESOLVE)

@@ -32,8 +32,6 @@ class Staleness:
         self.blocked_spills: dict[Block, Rect] = {}
         self.everything = False
         """True while no cell has been calculated, when a change has nothing to propagate to."""
-        self.changes = 0
-        """Grows whenever cells may have changed."""
 
     def clear(self) -> None:
         self.dependents, self.blocks, self.blocked_spills = Dependents(self.evaluator), {}, {}
@@ -82,7 +80,6 @@ class Staleness:
 
     def mark_all(self, sound: bool = True) -> None:
         """Unless the present results are `sound`, no iteration may start from them."""
-        self.changes += 1
         for sheet in self.book.sheets:
             if sheet.has_formulas:
                 if self.book.iteration and sound:
@@ -132,7 +129,6 @@ class Staleness:
         With `renews`, the formulas that surely depend on them will draw new random numbers.
         """
         work = list(changes)
-        self.changes += 1
         if self.everything:
             for sheet, _ in work:
                 sheet.forget()
