@@ -15,7 +15,7 @@ BY_REGION = [["Row Labels", "Sum of Amount"], ["North", 40], ["South", 60], ["Gr
 SUM = '<dataFields><dataField name="Sum of Amount" fld="2"/></dataFields>'
 STYLES = (
     f'<styleSheet xmlns="{MAIN}"><fonts><font/></fonts><fills><fill><patternFill/></fill></fills>'
-    '<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>'
+    "<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>"
     '<cellXfs><xf/></cellXfs><cellStyles><cellStyle name="Normal" xfId="0"/></cellStyles></styleSheet>'
 )
 
