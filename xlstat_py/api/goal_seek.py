@@ -18,6 +18,7 @@ from ..values.cells import Cells
 from ..values.errors import InputError, NoSolution
 from .cells import assign
 from .locating import locate_cell, output_of
+from .pivot_scenarios import run_on_copies
 from .workspace import Workspace
 
 _TOLERANCE = 1e-9
@@ -65,7 +66,7 @@ def _only(cells: Cells) -> float:
 
 def solve(space: Workspace, ref: str, target: float, by: str, between: tuple[float, float] | None) -> float:
     with space.working(ref):
-        goal, _ = output_of(space.calculator, ref)
+        goal, source = output_of(space.calculator, ref)
         if (goal.area or goal.read(space.calculator)).size > 1:
             raise InputError("this has to be one cell")
         if not _is_number(target):
@@ -84,12 +85,17 @@ def solve(space: Workspace, ref: str, target: float, by: str, between: tuple[flo
         start = start if type(start) is float else 0.0
         points = _probes(start, between)
         # The random numbers stay as they are, or the goal would move while it is sought.
-        (found,) = run_scenarios(space.calculator, [(changing, points)], [goal], renews=False)
+        if on_copies := space.has_pivot_between([changing], [source]):
+            (found,) = run_on_copies(space, [(changing, points)], [ref], renews=False)
+        else:
+            (found,) = run_scenarios(space.calculator, [(changing, points)], [goal], renews=False)
         misses = np.array(list(map(_only, found))) - target
         with scratch(space.calculator, renews=False) as trial:
 
             @cache
             def miss(value: float) -> float:
+                if on_copies:
+                    return _only(run_on_copies(space, [(changing, np.array([value]))], [ref], False)[0][0]) - target
                 substitute(trial, changing.sheet, changing.rect[:2], value)
                 return _only(goal.read(trial)) - target
 

@@ -79,7 +79,7 @@ def _target(space: Workspace, ref: str, names: list[Any] | None, given: Given) -
             if table.rect.overlap(rect) != rect or rect.top > table.body.top or rect.bottom < table.body.bottom:
                 raise InputError(f"it holds a part of table {table.name}; name the table, or whole columns of it")
             return Target(sheet, table.body, range(*rect[1::2]), table)
-    space.calculator.calculate((sheet, rect._replace(top=max(rect.top - 1, 0), bottom=rect.top + 2)))
+    space.calculator.calculate_formulas((sheet, rect._replace(top=max(rect.top - 1, 0), bottom=rect.top + 2)))
     top = rect.top + _starts_with_header(area, names, given)
     return Target(sheet, rect._replace(top=top), range(*rect[1::2]), None)
 

@@ -16,6 +16,7 @@ from ..values.cells import Cells, all_numbers
 from ..values.errors import InputError
 from .conversion import as_rows, to_cells
 from .locating import locate_cell, output_of
+from .pivot_scenarios import run_on_copies
 from .uncalculated import warn
 from .workspace import Workspace
 
@@ -63,9 +64,12 @@ def sweep(space: Workspace, given: Mapping[str, Any], refs: Iterable[str]) -> di
             if (area or outputs[ref].read(space.calculator)).size * len(inputs[0][1]) > 10 * MAX_ARRAY_CELLS:
                 raise InputError(f"the results would be more than {10 * MAX_ARRAY_CELLS:,} values")
     with space.working():
-        results = run_scenarios(space.calculator, inputs, list(outputs.values()))
         areas = [area for area, _ in inputs]
-        idle = idle_inputs(space.calculator, areas, sources)
+        if space.has_pivot_between(areas, sources):
+            results, idle = run_on_copies(space, inputs, list(outputs)), []
+        else:
+            results = run_scenarios(space.calculator, inputs, list(outputs.values()))
+            idle = idle_inputs(space.calculator, areas, sources)
     for ref, area in zip(given, areas, strict=True):
         if area in idle:
             warn(f"the input {ref} feeds none of the outputs, so it changes no result")

@@ -24,6 +24,7 @@ from ..syntax.spelling import displayed
 from ..values.environment import Environment
 from ..values.errors import InputError
 from ..xlsx.blank import blank_package
+from ..xlsx.encryption import decrypted
 from ..xlsx.reading.reader import read_package
 from . import cells, overview
 from .conversion import as_rows, require_text
@@ -390,19 +391,29 @@ def load(
     day_first: bool | None = None,
     limit: float = 1,
     name: str = "",
+    password: str | None = None,
+    links: Iterable[Any] = (),
 ) -> Workbook:
     """Open an .xlsx or .xlsm workbook from a path, bytes, a binary file object or an openpyxl workbook.
 
-    `name` stands for the path in messages where there is none.
+    `name` stands for the path in messages where there is none. An encrypted workbook needs its `password`, and is
+    saved with it. `links` are the paths or the `Workbook`s of workbooks that it links to, which give fresh values.
     """
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else name
     with naming(name):
         data = contents_of(source)
         if not isinstance(data, bytes | bytearray | memoryview):
             raise TypeError(f"cannot load a workbook from a {type(data).__name__}")
-        book = Workbook(bytes(data), now=now, seed=seed, region=region, day_first=day_first, limit=limit)
+        data, secret = decrypted(bytes(data), password)
+        book = Workbook(data, now=now, seed=seed, region=region, day_first=day_first, limit=limit)
     space = workspace_of(book)
     space.name, space.model.path = name, os.path.abspath(name) if name else ""
+    space.password = secret
+    if links := [links] if isinstance(links, str | os.PathLike | Workbook) else list(links or ()):
+        from .linking import link
+
+        opened = partial(load, now=now, seed=seed, region=region, day_first=day_first, limit=limit, password=password)
+        link(space, [workspace_of(each.copy() if isinstance(each, Workbook) else opened(each)) for each in links])
     return book
 
 

@@ -137,12 +137,16 @@ def check_workbook(
             _adopt_results(book, other)
         _hold(book, skipped)
         calculator.problems.always_keep = True
+        if not book.model.edited:
+            calculator.follower = None  # The stored results were calculated from the pivot tables as they stand.
         if engine == "formulas":
             _take_from_formulas(book)
         calculator.calculate()
         calculator.problems.drop_outdated()
         compared = {sheet: ~is_pending(sheet.store.stored) for sheet in book.model.sheets}
         unstored = {sheet: ~mask for sheet, mask in compared.items()}
+        for area in book.pivots.renewed(calculator) if book.pivots else ():
+            compared[area.sheet][area.sheet.store.rect_addresses(area.rect)] = False
         for block in book.model.held:
             compared[block.sheet][block.sheet.store.addresses(*block.cells())] = False
         for cell, problem in calculator.problems.cells.items():

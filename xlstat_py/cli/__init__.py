@@ -15,6 +15,7 @@ import click
 
 from .. import __version__
 from ..values.errors import InputError, NoSolution, Uncalculable
+from .passwords import Asker, asking
 
 _COMMANDS = ["recalc", "check", "report", "export", "eval", "explain", "functions", "sweep", "solve"]
 
@@ -28,7 +29,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with asking(Asker()):
+                return super().invoke(ctx)
         except InputError as error:
             click.echo(f"xlstat: {error}", err=True)
             ctx.exit(2)

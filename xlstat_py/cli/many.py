@@ -17,6 +17,7 @@ from ..files import naming
 from ..values.errors import InputError
 from ..values.phrases import printable
 from .parallel import run_tasks
+from .passwords import ask_ahead
 
 T = TypeVar("T")
 _PASSED_OVER = {
@@ -69,7 +70,7 @@ def names_one_file(given: Sequence[str]) -> bool:
 def _read(path: Path) -> tuple[str, bytes | InputError]:
     try:
         with naming(path):
-            return str(path), path.read_bytes()
+            return str(path), ask_ahead(path.read_bytes())
     except InputError as error:
         return str(path), error
 

@@ -38,6 +38,7 @@ class Setup(NamedTuple):
     day_first: bool | None = None
     limit: float = 1
     region: str | None = None
+    links: tuple[tuple[str, bytes], ...] = ()
 
     @classmethod
     def of(
@@ -49,15 +50,29 @@ class Setup(NamedTuple):
         day_first: bool | None = None,
         limit: float = 1,
         region: str | None = None,
+        links: tuple[str, ...] = (),
     ) -> Setup:
         with naming(functions):
             script = (functions, Path(functions).read_bytes()) if functions else None
-        return cls(tuple(map(split_assignment, settings)), now, seed, script, day_first, limit, region)
+        return cls(
+            tuple(map(split_assignment, settings)),
+            now,
+            seed,
+            script,
+            day_first,
+            limit,
+            region,
+            tuple(map(_linked, links)),
+        )
+
+    def for_links(self) -> Setup:
+        """A linked workbook is calculated in the same way, but not edited."""
+        return Setup((), self.now, self.seed, self.functions, self.day_first, self.limit, self.region)
 
     def open(self, name: str, data: bytes | None = None) -> Workbook:
         from ..api.workbook import load
 
-        source = name if data is None else data
+        source, links = name if data is None else data, [self.for_links().open(*each) for each in self.links]
         return self.prepare(
             load(
                 source,
@@ -67,6 +82,7 @@ class Setup(NamedTuple):
                 day_first=self.day_first,
                 limit=self.limit,
                 name=name,
+                links=links,
             )
         )
 
@@ -80,6 +96,11 @@ class Setup(NamedTuple):
                 value = _typed(text)
             book.set(ref, value, formulas=not text.startswith("'"))
         return book
+
+
+def _linked(path: str) -> tuple[str, bytes]:
+    with naming(path):
+        return path, Path(path).read_bytes()
 
 
 def _typed(text: str) -> Any:

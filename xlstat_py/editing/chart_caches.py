@@ -21,7 +21,7 @@ _CACHES = {"numRef": "numCache", "strRef": "strCache", "multiLvlStrRef": "multiL
 _MOST_POINTS = 1 << 21
 
 
-class _Cache(NamedTuple):
+class ChartCache(NamedTuple):
     size: int
     levels: list[dict[int, str]]
     """The points that are not blank, by index. Only categories in several rows or columns have more than one level."""
@@ -33,12 +33,12 @@ def _charts(calculator: Calculator, parts: Parts) -> Iterator[tuple[Sheet, str]]
             yield from ((sheet, chart) for chart in parts.related(drawing, "chart"))
 
 
-def _stored(cache: Element) -> _Cache:
+def _stored(cache: Element) -> ChartCache:
     levels = [
         {int(point.get("idx", 0)): decode_units(point.findtext("{*}v") or "") for point in level.iterfind("{*}pt")}
         for level in cache.findall("{*}lvl") or [cache]
     ]
-    return _Cache(int(next(iter(cache.xpath("*[local-name()='ptCount']/@val")), 0)), levels)
+    return ChartCache(int(next(iter(cache.xpath("*[local-name()='ptCount']/@val")), 0)), levels)
 
 
 def _points(area: Area, numbers: bool, visible_only: bool) -> list[str | None]:
@@ -46,7 +46,7 @@ def _points(area: Area, numbers: bool, visible_only: bool) -> list[str | None]:
     sheet, values = area.sheet, area.sheet.pool.unbox_all(area.cells())
     rows, cols = np.divmod(np.arange(area.size), area.shape[1]) + np.array(area.rect[:2])[:, None]
     if numbers:
-        points = list(map(_number, values))
+        points = list(map(point_of, values))
     else:
         points = [None if v is None else text for v, text in zip(values, sheet.shown(area.rect), strict=True)]
     if visible_only and len(hidden := sheet.hidden_cells(rows, cols).nonzero()[0]):
@@ -54,14 +54,14 @@ def _points(area: Area, numbers: bool, visible_only: bool) -> list[str | None]:
     return points
 
 
-def _number(value: Scalar) -> str | None:
+def point_of(value: Scalar) -> str | None:
     """A chart plots text as 0, and leaves out blanks and #N/A."""
     if type(value) is float:
         return repr(value).removesuffix(".0")
     return None if value is None else str(NA) if value is NA else "0"
 
 
-def _current(areas: list[Area], reference: Element, visible_only: bool) -> _Cache:
+def _current(areas: list[Area], reference: Element, visible_only: bool) -> ChartCache:
     kind, (height, width) = local_name(reference), areas[0].shape
     if kind == "multiLvlStrRef" and len(areas) == 1:
         # The innermost level comes first.
@@ -70,7 +70,9 @@ def _current(areas: list[Area], reference: Element, visible_only: bool) -> _Cach
         levels = [_points(line, False, visible_only) for line in reversed(lines)]
     else:
         levels = [[point for area in areas for point in _points(area, kind == "numRef", visible_only)]]
-    return _Cache(len(levels[0]), [{at: text for at, text in enumerate(each) if text is not None} for each in levels])
+    return ChartCache(
+        len(levels[0]), [{at: text for at, text in enumerate(each) if text is not None} for each in levels]
+    )
 
 
 def _same_point(first: str, second: str) -> bool:
@@ -80,13 +82,13 @@ def _same_point(first: str, second: str) -> bool:
         return False
 
 
-def _same(first: _Cache, second: _Cache) -> bool:
+def _same(first: ChartCache, second: ChartCache) -> bool:
     keys = [[level.keys() for level in cache.levels] for cache in (first, second)]
     pairs = ((a[at], b[at]) for a, b in zip(first.levels, second.levels, strict=True) for at in a)
     return first.size == second.size and keys[0] == keys[1] and all(_same_point(*pair) for pair in pairs)
 
 
-def _store(reference: Element, new: _Cache, code: str) -> None:
+def store_cache(reference: Element, new: ChartCache, code: str) -> None:
     name = _CACHES[local_name(reference)]
     if (cache := reference.find(f"{{*}}{name}")) is None:
         cache = add_child(reference, name)
@@ -126,4 +128,4 @@ def renew_chart_caches(calculator: Calculator, parts: Parts) -> None:
                 new = _current(areas, reference, visible_only)
                 if cache is None or not _same(_stored(cache), new):
                     parts.edit(part)
-                    _store(reference, new, areas[0].sheet.number_format(*areas[0].rect[:2]))
+                    store_cache(reference, new, areas[0].sheet.number_format(*areas[0].rect[:2]))

@@ -44,6 +44,7 @@ def delete_sheet(calculator: Calculator, sheet: Sheet) -> None:
         link.kind in ("slicerCache", "timelineCache") for link in book.parts.relationships(book.part)
     ):
         raise InputError("the workbook's slicers may belong to what is on this sheet, and could not follow")
+    calculator.follow()  # It may hold new data for a pivot table.
     tables: NewNames = {table.name.lower(): None for table in book.tables_of(sheet)}
     plan = planned(book, Change(renaming=Renaming(_all_names(book, sheet, None), tables)))
     drop_stored_results(calculator, sheet, WHOLE_SHEET)

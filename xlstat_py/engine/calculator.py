@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..functions.declaring.frame import Frame
@@ -36,6 +36,31 @@ class Progress(NamedTuple):
 class Calculator(Scheduler):
     def __init__(self, book: Book) -> None:
         super().__init__(Evaluator(book), STRATEGIES, data_table)
+        self.follower: Callable[[Calculator], None] | None = None
+        """Renews the cells that follow others without a formula, as those of pivot tables do."""
+        self._followed = -1
+
+    def follow(self) -> None:
+        if (follower := self.follower) and self._followed != self.stale.changes:
+            self.follower = None  # It calculates too.
+            try:
+                with self.evaluator.meter.allowing(self.book.cells_held):
+                    follower(self)
+            finally:
+                self.follower = follower
+            self._followed = self.stale.changes = self.stale.changes + 1
+
+    def calculate(self, wanted: tuple[Sheet, Rect] | None = None) -> None:
+        self.follow()
+        super().calculate(wanted)
+
+    def calculate_formulas(self, wanted: tuple[Sheet, Rect]) -> None:
+        """For an edit that only looks at its place, and need not wait for pivot tables."""
+        super().calculate(wanted)
+
+    def calculate_spills(self) -> None:
+        self.follow()
+        super().calculate_spills()
 
     def restyled(self, sheet: Sheet, rect: Rect) -> None:
         """Take note of new formats, which CELL can see and precision as displayed rounds to."""

@@ -71,7 +71,8 @@ class Evaluator:
         self._resolver.cache_clear()
 
     def reached(self, block: Block) -> None:
-        self.indirect_readers.add(block)
+        if block.number:  # One without a number stands in no cell, and must never be made stale.
+            self.indirect_readers.add(block)
 
     def resolve(self, frame: Frame, text: str) -> Operand:
         self.meter.work(_WORK_TO_RESOLVE)

@@ -63,6 +63,7 @@ class Book(Contents):
             number: Block(number, sheets[b.sheet], b.rect, b.shape, b.params, b.mode, b.stored_rect)
             for number, b in self.blocks.items()
         }
+        other.supplies = self.supplies
         other.held = {other.blocks[block.number] for block in self.held}
         other.redefined, other.draws = set(self.redefined), self.draws.fork()
         return other

@@ -11,7 +11,7 @@ from .document.order import section
 from .document.parts import SPREADSHEET_TYPE, Parts, relationship_id
 from .document.trees import Element, add_child, is_on, namespace_of, whole_number
 from .document.units import decode_units, encode_units
-from .links import read_link
+from .links import Supply, link_parts, read_link, supplied_link
 from .scope import DefinedName, Scope, Table
 from .sheet import Sheet
 from .styles import Styles
@@ -26,6 +26,8 @@ class Contents(Scope):
         self.styles = Styles(parts, part)
         self.links: dict[str, Scope | None] = {}
         """Those that `link` has read."""
+        self.supplies: dict[str, Supply] = {}
+        """Fresh values for links, by number. It is replaced, never changed."""
 
     def _tabs(self) -> list[Element]:
         return self.parts.tree(self.part).findall("{*}sheets/{*}sheet")
@@ -132,19 +134,18 @@ class Contents(Scope):
         self.read_names()
 
     def link_parts(self) -> dict[str, str]:
-        """The part that holds the stored values of each linked workbook, by the number that formulas give it."""
-        parts = {link.id: link.part for link in self.parts.relationships(self.part) if link.part in self.parts}
-        listed = self.parts.tree(self.part).iterfind("{*}externalReferences/{*}externalReference")
-        return {str(number): parts[key] for number, key in enumerate(map(relationship_id, listed), 1) if key in parts}
+        return link_parts(self.parts, self.part)
 
     def link(self, number: str) -> Scope | None:
-        """The stored values of the workbook that formulas call `[number]`."""
+        """The values of the workbook that formulas call `[number]`."""
         if number not in self.links:
             part = self.link_parts().get(number)
             try:
                 self.links[number] = read_link(self.parts.tree(part), self.environment.pool) if part else None
             except (ValueError, IndexError) as error:
                 raise InputError(f"{part}: {error}") from None
+            if number in self.supplies and (stored := self.links[number]):
+                self.links[number] = supplied_link(self.supplies[number], stored, self.environment.pool)
         return self.links[number]
 
 

@@ -91,7 +91,10 @@ class Styles:
         return self._cell_formats[style if style < len(self._cell_formats) else 0] if self._cell_formats else None
 
     def number_format(self, style: int) -> str:
-        return self._codes.get(whole_number(self._cell_format(style), "numFmtId", 0)) or "General"
+        return self.format_code(whole_number(self._cell_format(style), "numFmtId", 0))
+
+    def format_code(self, number: int) -> str:
+        return self._codes.get(number) or "General"
 
     def has_dates(self) -> bool:
         """Whether any style may show a date or a time. It spares most workbooks a look at their cells' styles."""

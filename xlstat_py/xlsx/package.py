@@ -13,13 +13,13 @@ from isal import isal_zlib
 
 from ..model.document.parts import part_key
 from ..values.errors import InputError
+from .encryption import COMPOUND_FILE, is_encrypted
 
 APPLICATION = "xlstat"
 """Our name in `workbook.xml`."""
 MAX_UNPACKED_BYTES = 4 << 30
 _ANY_RATIO_BYTES, _MOST_RATIO = 64 << 20, 150
 """Sheets shrink to about a tenth. A large part that shrinks far more is made to exhaust memory."""
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _LAST_BLOCK = b"\x03\x00"
 
 
@@ -37,8 +37,8 @@ def deflate(data: Any) -> Deflated:
 
 class Package:
     def __init__(self, data: bytes) -> None:
-        if data.startswith(_COMPOUND_FILE):
-            if "EncryptedPackage".encode("utf-16-le") in data:
+        if data.startswith(COMPOUND_FILE):
+            if is_encrypted(data):
                 raise InputError("the workbook is encrypted; save a copy without a password")
             raise InputError("this is an .xls or another old Office file; save it as .xlsx")
         try:
@@ -129,4 +129,4 @@ def _append(archive: zipfile.ZipFile, member: zipfile.ZipInfo, packed: Iterable[
 
 def is_package(data: bytes) -> bool:
     """Whether the bytes are an Office file, old or new, rather than text."""
-    return data.startswith((b"PK\x03\x04", _COMPOUND_FILE))
+    return data.startswith((b"PK\x03\x04", COMPOUND_FILE))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def compiled(compiler: Compiler, node: tree.TableReference, array: bool, as_value: bool) -> Lazy:
     scope = compiler.scope_of(node.prefix)
-    if scope is None or scope is not compiler.programs.book:
+    if scope is None or not (scope is compiler.programs.book or scope.tables):
         return uncalculable("it uses a table in a linked workbook", REF)
     if node.table is not None:
         table = scope.tables.get(node.table.lower())

@@ -32,6 +32,8 @@ class Staleness:
         self.blocked_spills: dict[Block, Rect] = {}
         self.everything = False
         """True while no cell has been calculated, when a change has nothing to propagate to."""
+        self.changes = 0
+        """Grows whenever cells may have changed."""
 
     def clear(self) -> None:
         self.dependents, self.blocks, self.blocked_spills = Dependents(self.evaluator), {}, {}
@@ -80,6 +82,7 @@ class Staleness:
 
     def mark_all(self, sound: bool = True) -> None:
         """Unless the present results are `sound`, no iteration may start from them."""
+        self.changes += 1
         for sheet in self.book.sheets:
             if sheet.has_formulas:
                 if self.book.iteration and sound:
@@ -129,6 +132,7 @@ class Staleness:
         With `renews`, the formulas that surely depend on them will draw new random numbers.
         """
         work = list(changes)
+        self.changes += 1
         if self.everything:
             for sheet, _ in work:
                 sheet.forget()
