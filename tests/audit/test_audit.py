@@ -8,6 +8,8 @@ import pytest
 from openpyxl.worksheet.formula import DataTableFormula
 
 import xlstat_py as xl
+from tests import pivot_books
+from tests.packages import package, rows
 from tests.support import LOAN, ROOT, audit_findings, book_with, run
 
 NUMBERS = [3, 1, 4, 15, 9, 26]
@@ -90,6 +92,18 @@ def test_slips(cells, expected):
 def test_the_axis_of_a_data_table(axis, expected):
     table = DataTableFormula(ref="C3:C4", r1="A1")
     assert found(written(A1=5, C2="=A1*2", B3=axis, B4=7, C3=table)) == expected
+
+
+@pytest.mark.parametrize(("amount", "kinds"), [(10, []), (11, ["stale pivot"])])
+def test_a_pivot_whose_source_has_changed(amount, kinds):
+    header, first, *rest = pivot_books.SALES
+    data = pivot_books.workbook([(pivot_books.pivot(), pivot_books.cache())], [header, [*first[:2], amount], *rest])
+    assert [kind for kind, *_ in found(data)] == kinds
+
+
+def test_a_stale_result():
+    sheet = rows(A1=5, A2=(8, "A1*2"), A3=(9, "A2+1"))
+    assert found(package({"S": sheet})) == [("stale result", "S!A2", True)]
 
 
 def test_a_finding_counts_what_it_reaches():

@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 
 import xlstat_py as xl
+from tests import pivot_books
 from tests.audit.test_audit import written
 from tests.support import LOAN, ROOT, SHARED, book_with, needs_shared, run
 
@@ -62,6 +63,11 @@ def test_a_table_and_hidden_lines():
     other = openpyxl.load_workbook(io.BytesIO(old.to_bytes()))
     other["S"].row_dimensions[2].hidden = other["S"].column_dimensions["B"].hidden = True
     assert changes(old, other) == [("rows hidden", "S!2:2"), ("columns hidden", "S!B:B")]
+
+
+def test_a_refreshed_pivot_is_one_change():
+    (new := xl.load(old := pivot_books.workbook()))["Data!C2"] = 1000
+    assert [kind for kind, _ in changes(old, new)] == ["input", "pivot table"]
 
 
 def test_a_move_that_an_edit_would_refuse():

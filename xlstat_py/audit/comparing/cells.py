@@ -9,11 +9,13 @@ import numpy as np
 
 from ...model.blocks import Mode
 from ...model.grids import Area
+from ...model.pivots import Pivot
 from ...model.sheet import Sheet
 from ...syntax.addresses import Rect
 from ...values.cells import BLANK_CELL, Cells, Ints, Mask, bits, bits_of_cell, is_blank
 from ...values.comparison import agree
 from ...values.distinct import factorize
+from ...values.errors import Uncalculable
 from ..atlas import Boxes, boxes_of, sizes_of
 from ..changes import Edit
 from ..likeness import Likeness
@@ -45,6 +47,13 @@ def _typed(survey: Survey, values: Cells, empty_text: float) -> tuple[Cells, Mas
         arrays = boxes_of([Area(b.sheet, b.rect) for b in survey.book.blocks.values() if b.mode is not Mode.PLAIN])
         has_formula[atlas.cells_in(arrays)[1]], has_formula[atlas.addresses(*arrays[:3])] = False, True
     return constants, has_formula
+
+
+def _pivots(sheet: Sheet) -> list[Pivot]:
+    try:
+        return sheet.pivots()
+    except Uncalculable:
+        return []
 
 
 class Cellwise:
@@ -130,6 +139,16 @@ class Cellwise:
         labels[singles] = len(cells) + singles
         return self.new.atlas.rectangles(cells, labels)
 
+    def _outside_pivots(self, cells: Ints) -> tuple[Ints, list[Traced]]:
+        """Nobody typed a pivot table's figures, so they are one change, however many differ."""
+        atlas, found = self.new.atlas, []
+        for area in (Area(pair.new, pivot.rect) for pair in self.pairs.values() for pivot in _pivots(pair.new)):
+            inside = np.isin(cells, atlas.cells_in(box := boxes_of([area]))[1])
+            if count := int(inside.sum()):
+                found.append(Traced(Edit("pivot table", str(area), cells=count), Source(box)))
+                cells = cells[~inside]
+        return cells, found
+
     def edits(self) -> list[Traced]:
         origins = np.maximum(self.origins, 0)
         ours, theirs = self._constants[0][origins], self._constants[1]
@@ -137,7 +156,12 @@ class Cellwise:
         cells = (differs & (self.origins >= 0)).nonzero()[0]
         is_same = agree(ours[cells], theirs[cells], _LAST_DIGITS, 0.0)
         cells = cells[~is_same | (self._formulas[0][origins[cells]] != self._formulas[1][cells])]
+        cells, pivots = self._outside_pivots(cells)
         boxes, firsts = self._grouped(cells)
         self.left_out += max(0, len(firsts) - MOST_LISTED)
         listed = zip(boxes.T[:MOST_LISTED], cells[firsts].tolist(), strict=False)
-        return [*[self._edit(self.new.atlas.area(box), origins.item(at), at) for box, at in listed], *self._cleared()]
+        return [
+            *[self._edit(self.new.atlas.area(box), origins.item(at), at) for box, at in listed],
+            *self._cleared(),
+            *pivots,
+        ]

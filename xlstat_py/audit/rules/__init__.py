@@ -5,7 +5,7 @@ from .lookups import unsorted_lookups
 from .patterns import broken_patterns, typed_numbers
 
 from .short_ranges import short_ranges
-from .stale import stale_results
+from .stale import stale_pivots, stale_results
 from .totals import double_counts, numbers_as_text
 from .traps import data_table_axes, mixed_divisors
 
@@ -23,5 +23,6 @@ RULES = [
     broken_patterns,
     unsorted_lookups,
     #    stale_pivots,
+    stale_pivots,
     broken_names,
 ]

@@ -107,7 +107,8 @@ def broken_patterns(survey: Survey) -> Iterator[Suspect]:
         ranges = [rect for _, sheet, rect in evaluator.inputs(own, area.rect) if sheet is area.sheet and rect.size > 1]
         if own.shape is not block.shape and any(r.overlap(neighbours) and r.shape[step[0]] == 1 for r in ranges):
             continue
-        habit = survey.formulas.item(atlas.addresses(area.sheet.position, row, col))
+        formula = survey.formulas.item(atlas.addresses(area.sheet.position, row, col))
+        habit = formula if own.shape is block.shape else (own.shape, block.shape)
         yield Suspect("broken pattern", area, f"{_expected(block, area, step)}.", habit=habit)
 
 

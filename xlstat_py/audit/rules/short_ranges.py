@@ -17,6 +17,8 @@ from .totals import SUMMARIZED, summarized
 _ARGUMENTS = SUMMARIZED | dict.fromkeys(("COUNT", "COUNTA", "COUNTIF", "RANK", "RANK.EQ", "XNPV", "XIRR"), slice(None))
 _FEW = 2
 """Leaving out more cells than this is a choice, unless the formula stands right after them."""
+_LONG = 8
+"""Of a shorter range than this, leaving out two cells is a choice too."""
 _FARTHEST = 40
 _YEARS = (1900, 2100)
 
@@ -62,7 +64,7 @@ def _left_out(ends: _Ends) -> tuple[_Ends, Ints]:
     counts = ends.continues(ends.beyond(np.arange(1, _FARTHEST)[:, None])).cumprod(axis=0).sum(axis=0)
     after, lengths = ends.beyond(counts + 1), ends.boxes[3 + ends.axis] - ends.boxes[1 + ends.axis]
     is_own_total = atlas.owners[after] == survey.reads.numbers[survey.reads.block[ends.entries]]
-    kept = is_own_total | ((counts <= _FEW) & (counts + 1 < lengths))
+    kept = is_own_total | ((counts <= _FEW) & (lengths >= np.where(counts > 1, _LONG, 3)))
     if ends.sign < 0:
         # A number before the data is often its heading or its key.
         value, first = atlas.values[ends.beyond(1)], ends.beyond(0)
@@ -82,6 +84,12 @@ def _is_meant(survey: Survey, entry: int, area: Area, left_out: Area, all_ranges
     # A formula that picks several parts of one line has chosen them.
     others = [rect for _, sheet, rect in inputs if sheet is area.sheet and not rect.overlap(area.rect)]
     if any(rect.overlap(left_out.rect) or line.overlap(rect) == rect for rect in others):
+        return True
+    # A SUM after other cells heads the next group.
+    first, last = (
+        survey.formula_at(each) or "" for each in (left_out, area.part(area.shape[0] - 1, area.shape[1] - 1, 1, 1))
+    )
+    if first.startswith("=SUM(") and "SUM(" not in last:
         return True
     cells, outside = area.used(), left_out.cells().ravel()
     total = cells[is_number(cells)].sum()

@@ -33,3 +33,10 @@ def stale_results(survey: Survey) -> Iterator[Suspect]:
             reason = f"The file stores {shown(cause.stored)}, and the formula gives {shown(cause.computed)}.{copies}"
             sure = type(cause.stored) is type(cause.computed) is float and not cause.note
             yield Suspect("stale result", survey.space.locate(cause.cell), reason, sure)
+
+
+def stale_pivots(survey: Survey) -> Iterator[Suspect]:
+    if survey.space.pivots:
+        from .pivots import changed_sources
+
+        yield from changed_sources(survey)
