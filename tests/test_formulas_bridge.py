@@ -9,7 +9,7 @@ import pytest
 
 import xlstat_py as xl
 from tests.support import DIV0, NA, NUM, REF, VALUE, same
-from xlstat_py.audit.formulas_bridge import results_from_formulas
+from xlstat_py.review.formulas_bridge import results_from_formulas
 
 CASES = {
     "=AVERAGE(A1:A5)": 4,

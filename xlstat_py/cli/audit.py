@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from ..audit.auditing import audit_workbook
-from ..audit.findings import AuditResult
+from ..review.auditing import audit_workbook
+from ..review.findings import AuditResult
 from ..values.errors import InputError
 from .many import find_workbooks, for_each, names_one_file
 from .opening import Setup

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from ..audit.checking import ABSOLUTE, RELATIVE, check_workbook
-from ..audit.results import CheckResult
 from ..files import naming
+from ..review.checking import ABSOLUTE, RELATIVE, check_workbook
+from ..review.results import CheckResult
 from ..values.errors import InputError
 from .many import find_workbooks, for_each, names_one_file
 from .opening import Setup

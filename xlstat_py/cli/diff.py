@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ..audit.diffing import diff_workbooks
+from ..review.diffing import diff_workbooks
 from .opening import Setup
 from .options import json_option, workbook_options
 from .output import check_report_path, echo_json

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..audit.results import CheckResult
 from ..files import PathLike
+from ..review.results import CheckResult
 from .lists import columns_of, write_lists
 
 

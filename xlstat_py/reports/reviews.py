@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..audit.changes import DiffResult
-from ..audit.findings import AuditResult
 from ..files import PathLike
+from ..review.changes import DiffResult
+from ..review.findings import AuditResult
 from .lists import columns_of, write_lists
 
 

@@ -14,6 +14,7 @@ from ..model.book import Book
 from ..model.grids import Area
 from ..model.runs import expanded
 from ..model.sheet import Sheet
+from ..model.store import CellStore
 from ..syntax.addresses import Rect
 from ..values.cells import Cells, Ints, Mask, is_text
 
@@ -54,8 +55,7 @@ class Atlas:
 
     def layer(self, name: str) -> np.ndarray:
         """One of the stores' arrays."""
-        layers = [getattr(store, name) for store in self._stores]
-        return np.concatenate([layers[0][:1], *layers])
+        return np.concatenate([getattr(store, name) for store in (CellStore(), *self._stores)])
 
     @cached_property
     def values(self) -> Cells:

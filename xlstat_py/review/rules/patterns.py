@@ -90,7 +90,7 @@ def typed_numbers(survey: Survey) -> Iterator[Suspect]:
                         "the same for now" if shown(result) == shown(typed) else shown(result)
                     )
             reason = f"{shown(typed)} is typed amid copies of a formula. {_expected(block, area, step)}{outcome}."
-            yield Suspect("typed number", area, reason, habit=(area.rect, typed))
+            yield Suspect("typed number", area, reason, habit=(area.rect.left, typed))
 
 
 def broken_patterns(survey: Survey) -> Iterator[Suspect]:

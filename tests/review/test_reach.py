@@ -3,9 +3,9 @@
 import random
 
 from tests.support import book_with, inside
-from xlstat_py.audit.atlas import boxes_of
-from xlstat_py.audit.reach import Reach, Source
-from xlstat_py.audit.survey import Survey
+from xlstat_py.review.atlas import boxes_of
+from xlstat_py.review.reach import Reach, Source
+from xlstat_py.review.survey import Survey
 
 
 def test_it_reaches_exactly_the_cells_that_move():

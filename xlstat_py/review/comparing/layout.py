@@ -72,7 +72,8 @@ def moved_lines(both: Cellwise) -> Iterator[Traced]:
                     area = Area(pair.old, move.zone)
                     was = [_lines(pair.old, axis, move.at, move.resumes), _holding(both.old, area)]
                     edit = Edit(f"{_LINES[axis]} deleted", cell, ", ".join(filter(None, was)))
-                yield Traced(edit, Source(boxes_of([area])), move.by < 0)
+                # An empty line that is inserted feeds no formula.
+                yield Traced(edit, Source(boxes_of([area])) if edit.old or edit.new else None, move.by < 0)
 
 
 def _hidden(sheet: Sheet, axis: int) -> Ints:
@@ -126,6 +127,9 @@ def names(both: Cellwise) -> Iterator[Traced]:
             continue
         if before and after:
             if before.formula == after.formula and not both.follower.changes:
+                continue
+            # Programs differ in whether the rows or the columns come first.
+            if key[1] == "print_titles" and sorted(before.formula.split(",")) == sorted(after.formula.split(",")):
                 continue
             (shape, params), other = both.follower.name(before.formula, owner), parse_stored(after.formula)
             if (form(shape), params) == (form(other), other.params_at(0, 0)):

@@ -15,13 +15,15 @@ from ...model.grids import Area
 from ...syntax import tree
 from ...syntax.function_names import FILE_PREFIXES
 from ...syntax.parser import parse_stored
-from ...values.cells import Ints, bits, is_blank, is_error
+from ...values.cells import Ints, bits, is_blank, is_error, is_pending
 from ...values.distinct import groups
 from ...values.errors import DIV0, NA, NAME, NUM, REF, SPILL, VALUE
 from ...values.phrases import counted, listed
 from ..atlas import boxes_of
 from ..survey import Survey, Suspect, area_of
 
+_SOLVER = "solver_"
+"""The Solver add-in reads its settings through formulas that it leaves at the far end of a sheet."""
 _MEANINGS = {
     DIV0: "it divides by zero, or has no numbers to work on",
     NA: "a value is not available, as when a look-up finds nothing",
@@ -85,6 +87,8 @@ def broken_formulas(survey: Survey) -> Iterator[Suspect]:
     faulty: dict[tuple[str, str], list[Block]] = defaultdict(list)
     for at, block in enumerate(survey.reads.examples):
         nodes = survey.nodes(block.shape)
+        if block.shape.text.startswith(_SOLVER):
+            continue
         if found := _dead_end(survey, block, nodes, set()):
             faulty[found[0], f"It {found[1]}."] += survey.blocks_like(at)
         elif block.shape.lacks_prefix:
@@ -131,6 +135,8 @@ def error_origins(survey: Survey) -> Iterator[Suspect]:
         return
     explained = [Area(cell[0].sheet, extent(cell)) for cell in survey.calculator.problems.cells]
     is_open = ~atlas.covered(boxes_of(explained))
+    stored = atlas.layer("stored")
+    is_result = ~(is_error(stored) | is_pending(stored) | (stored == 0))
     meant = [at for at, _ in survey.calls_of({"NA"})]
     meant += [
         at for at, block in enumerate(reads.examples) if _dead_end(survey, block, survey.nodes(block.shape), set())
@@ -152,7 +158,8 @@ def error_origins(survey: Survey) -> Iterator[Suspect]:
             # An empty form divides by zero until it is filled in, and a formula further on may expect the error.
             is_caught = reads.is_read[own].all() and not spreading[own].any()
             is_unfilled = error is DIV0 and _reading_any(survey, own, is_blank(atlas.values).nonzero()[0]).all()
-            sure = error in (DIV0, VALUE, REF, NAME, NUM, SPILL) and not (is_caught or is_unfilled)
+            is_disputed = not survey.book.edited and is_result[own].all()
+            sure = error in (DIV0, VALUE, REF, NAME, NUM, SPILL) and not (is_caught or is_unfilled or is_disputed)
             meaning = f": {_MEANINGS[error]}" if error in _MEANINGS else ""
             yield _origin(survey, own, f"{error} begins here{meaning}.", bool(sure))
 

@@ -48,6 +48,7 @@ def doubled(**cells):
         ({"A1": "=NA()", "A2": "=A1"}, []),
         ({"A1": "=MYMACRO(1)", "A2": "=A1"}, []),
         ({"A1": "=LET(x,1,x+1)"}, [("missing prefix", "S!A1", True)]),
+        ({"A1": "=solver_neg"}, []),
         ({}, []),
     ],
 )

@@ -31,7 +31,9 @@ def stale_results(survey: Survey) -> Iterator[Suspect]:
         for cause in check(survey.workbook).root_causes:
             copies = f" Likewise {counted(cause.copies - 1, 'other cell')} in {cause.span}." * (cause.copies > 1)
             reason = f"The file stores {shown(cause.stored)}, and the formula gives {shown(cause.computed)}.{copies}"
-            sure = type(cause.stored) is type(cause.computed) is float and not cause.note
+            # Excel's way of fitting these forecasts is not published.
+            is_fitted = "FORECAST.ETS" in (cause.formula or "")
+            sure = type(cause.stored) is type(cause.computed) is float and not (cause.note or is_fitted)
             yield Suspect("stale result", survey.space.locate(cause.cell), reason, sure)
 
 

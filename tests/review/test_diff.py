@@ -10,7 +10,7 @@ import pytest
 
 import xlstat_py as xl
 from tests import pivot_books
-from tests.audit.test_audit import written
+from tests.review.test_audit import written
 from tests.support import LOAN, ROOT, SHARED, book_with, needs_shared, run
 
 

@@ -3,7 +3,6 @@
 from .errors import broken_formulas, broken_names, circular_references, error_origins
 from .lookups import unsorted_lookups
 from .patterns import broken_patterns, typed_numbers
-
 from .short_ranges import short_ranges
 from .stale import stale_pivots, stale_results
 from .totals import double_counts, numbers_as_text

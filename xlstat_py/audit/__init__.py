@@ -1,1 +1,0 @@
-"""Check a workbook against stored results, and explain a cell."""
