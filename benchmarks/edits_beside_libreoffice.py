@@ -21,7 +21,8 @@ import json, subprocess, sys, time, uno
 from com.sun.star.beans import PropertyValue
 folder, jobs = sys.argv[1], json.load(sys.stdin)
 pipe = f"pipe,name=edits{abs(hash(folder))};urp;"
-office = subprocess.Popen(["soffice", "--headless", f"-env:UserInstallation=file://{folder}/profile", f"--accept={pipe}"])
+profile = f"-env:UserInstallation=file://{folder}/profile"
+office = subprocess.Popen(["soffice", "--headless", profile, f"--accept={pipe}"])
 local = uno.getComponentContext()
 resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
 for _ in range(240):
@@ -64,7 +65,10 @@ def facts(path):
     """LibreOffice does not read Excel's `Sheet!#REF!`, so all formulas that have lost a reference count as one."""
     book = xl.load(path)
     merges = {sheet.label(rect): "merged" for sheet in workspace_of(book).model.sheets for rect in sheet.merged}
-    return {key: "#REF!" if "#REF!" in text.upper() else text for key, text in (book.formulas() | book.names | merges).items()}
+    return {
+        key: "#REF!" if "#REF!" in text.upper() else text
+        for key, text in (book.formulas() | book.names | merges).items()
+    }
 
 
 def main():
@@ -74,7 +78,9 @@ def main():
         for at, path in enumerate(paths):
             edits = edited(path, ours := f"{folder}/{at}{path.suffix}")
             jobs += [(str(path), edits, f"{folder}/{at}-theirs.xlsx"), (ours, [], f"{folder}/{at}-ours.xlsx")]
-        subprocess.run(["/usr/bin/python3", "-c", IN_LIBREOFFICE, folder], input=json.dumps(jobs), text=True, check=True)
+        subprocess.run(
+            ["/usr/bin/python3", "-c", IN_LIBREOFFICE, folder], input=json.dumps(jobs), text=True, check=True
+        )
         equal = 0
         for at, path in enumerate(paths):
             ours, theirs = (facts(f"{folder}/{at}-{whose}.xlsx") for whose in ("ours", "theirs"))

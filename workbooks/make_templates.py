@@ -1,4 +1,4 @@
-"""Write sales.xlsx, march.csv and invoice.xlsx, for the recipes in docs/editing.md: python workbooks/make_templates.py"""
+"""Write sales.xlsx, march.csv and invoice.xlsx for docs/editing.md: python workbooks/make_templates.py"""
 
 from datetime import date
 from pathlib import Path

@@ -15,11 +15,13 @@ from ..model.grids import Area
 from ..model.scope import Table
 from ..model.sheet import Sheet
 from ..syntax.addresses import Rect
-from ..values.cells import blank_cells, is_blank, is_number, is_text
+from ..values.cells import Scalar, blank_cells, is_blank, is_number, is_text
 from ..values.errors import InputError
 from ..values.phrases import counted, listed, nearest
 from .cells import Given
 from .workspace import Workspace
+
+_SAMPLED_ROWS = 50
 
 
 class Target(NamedTuple):
@@ -58,16 +60,16 @@ def _headers(target: Target) -> dict[str, int]:
     return {_key(name): col for col, name in reversed(found) if name is not None}
 
 
-def _starts_with_header(area: Area, names: list[Any] | None, given: Given) -> bool:
+def _starts_with_header(area: Area, names: list[Any] | None, brings_header: bool) -> bool:
     first = area.part(0, 0, 1, area.shape[1]).cells()
     if names is not None:
         return set(map(_key, names)) <= set(map(_key, area.sheet.pool.unbox_all(first)))
     # Text above numbers is a header, unless the new rows bring their own.
     has_numbers = area.shape[0] > 1 and is_number(area.part(1, 0, 1, area.shape[1]).cells()).any()
-    return bool(has_numbers and is_text(first).all() and not (given.cells.size and is_text(given.cells[0]).all()))
+    return bool(has_numbers and is_text(first).all() and not brings_header)
 
 
-def _target(space: Workspace, ref: str, names: list[Any] | None, given: Given) -> Target:
+def _target(space: Workspace, ref: str, names: list[Any] | None, brings_header: bool) -> Target:
     if table := space.model.tables.get(ref.strip().lower()):
         return Target(table.sheet, table.body, range(*table.rect[1::2]), table)
     area = space.locate(ref)
@@ -80,7 +82,7 @@ def _target(space: Workspace, ref: str, names: list[Any] | None, given: Given) -
                 raise InputError(f"it holds a part of table {table.name}; name the table, or whole columns of it")
             return Target(sheet, table.body, range(*rect[1::2]), table)
     space.calculator.calculate_formulas((sheet, rect._replace(top=max(rect.top - 1, 0), bottom=rect.top + 2)))
-    top = rect.top + _starts_with_header(area, names, given)
+    top = rect.top + _starts_with_header(area, names, brings_header)
     return Target(sheet, rect._replace(top=top), range(*rect[1::2]), None)
 
 
@@ -101,13 +103,33 @@ def _destinations(target: Target, names: list[Any] | None, width: int, inputs: l
     return [headers[_key(name)] for name in names]
 
 
+def _merged_away(target: Target) -> set[int]:
+    """The columns that each row hides in merged cells."""
+    last_row = target.rows._replace(top=target.rows.bottom - 1)
+    merges = [rect for rect in target.sheet.merged if last_row.overlap(rect) == rect]
+    return {col for rect in merges for col in range(rect.left + 1, rect.right)}
+
+
+def held_values(space: Workspace, ref: str, names: list[Any] | None, width: int) -> list[Scalar]:
+    """A value of the commonest type in the present rows, for each column that would be given. None if it is empty."""
+    target = _target(space, ref, names, False)
+    taken = {*column_formulas(space.calculator, target.sheet, target.rows, target.table), *_merged_away(target)}
+    rows = range(target.rows.top, target.rows.bottom)[:_SAMPLED_ROWS]
+    held = []
+    for col in _destinations(target, names, width, [col for col in target.columns if col not in taken]):
+        values = [value for row in rows if col not in taken and (value := target.sheet.value(row, col)) is not None]
+        types = list(map(type, values))
+        held.append(max(values, key=lambda value: types.count(type(value)), default=None))
+    return held
+
+
 def _rows_in_use(target: Target, inputs: list[int]) -> int:
     """Without the empty ones at the end, such as a template's."""
     store, (top, _, bottom, _) = target.sheet.store, target.rows
     for start in (max(top, bottom - 1), top):
         rows, cols = np.arange(start, bottom)[:, None], np.array(inputs or target.columns)
-        if len(filled := (~is_blank(store.values[store.addresses(rows, cols)])).any(axis=1).nonzero()[0]):
-            return start - top + filled.item(-1) + 1
+        if len(filled := np.flatnonzero(~is_blank(store.values[store.addresses(rows, cols)]).all(axis=1))):
+            return start - top + int(filled[-1]) + 1
     return 0
 
 
@@ -126,16 +148,14 @@ def put_rows(space: Workspace, ref: str, data: Any, append: bool) -> str:
     """Returns the range that the rows of data then have."""
     calculator, (names, data) = space.calculator, _named_columns(data)
     given = Given.of(data, True)
-    target = _target(space, ref, names, given.reshaped(np.atleast_2d))
+    target = _target(space, ref, names, bool(given.cells.size and is_text(np.atleast_2d(given.cells)[0]).all()))
     sheet, block = target.sheet, target.rows
     if given.cells.ndim < 2:
         shape = (-1, 1) if len(target.columns) == 1 or not given.cells.size else (1, -1)
         given = given.reshaped(lambda array: array.reshape(shape))
     count, width = given.cells.shape
     formulas = column_formulas(calculator, sheet, block, target.table)
-    last_row = block._replace(top=block.bottom - 1)
-    line_merges = [rect for rect in sheet.merged if last_row.overlap(rect) == rect]
-    hidden = {col for rect in line_merges for col in range(rect.left + 1, rect.right)}
+    hidden = _merged_away(target)
     inputs = [col for col in target.columns if col not in formulas and col not in hidden]
     destinations = _destinations(target, names, width, inputs)
     # An empty column leaves a column of formulas as it is.

@@ -17,7 +17,7 @@ from ..values.cells import is_text
 from ..values.errors import InputError
 from ..values.phrases import counted
 from .opening import Setup
-from .options import json_option, workbook_options
+from .options import json_option, new_rows_options, workbook_options
 from .output import echo_json
 
 
@@ -26,6 +26,7 @@ from .output import echo_json
 @click.argument("ref", required=False)
 @click.option("-o", "--output", required=True, metavar="FILE", help="A .csv or .tsv file.")
 @click.option("--shown", is_flag=True, help="Write each value as its number format shows it.")
+@new_rows_options
 @workbook_options
 @json_option
 def command(book: str, ref: str | None, output: str, shown: bool, as_json: bool, **options: Any) -> None:

@@ -1,4 +1,4 @@
-"""Open a workbook as the options say: with cells set, a fixed clock, and the user's functions."""
+"""Open a workbook as the options say: with new rows, cells set, a fixed clock, and the user's functions."""
 
 from __future__ import annotations
 
@@ -8,23 +8,27 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import click
+
 from ..files import naming
 from ..values.errors import InputError
+from ..values.phrases import printable
 
 if TYPE_CHECKING:
     from ..api.workbook import Workbook
+    from ..tables import Dataset
 
 _LIKE_A_NUMBER = re.compile(r"[-+]?[\d. ]*\d,\d+ ?[%€]?|\d\d?[./]\d\d?[./]\d{4}")
 """A decimal comma, or a date in another order, which would otherwise be set as text without a word."""
 _LIKE_A_DATE = re.compile(r"^\d+[-/]\d|\d\. ?\d\d?\.|[A-Za-z]{3}|[年月]")
 
 
-def split_assignment(text: str) -> tuple[str, str]:
+def split_assignment(text: str, example: str = "Inputs!B2=0.05") -> tuple[str, str]:
     """A quoted sheet name may itself hold an `=`."""
     start = text.find("'!") if text.startswith("'") else 0
     at = text.find("=", max(start, 0))
     if at < 1:
-        raise InputError(f"{text!r} should look like Inputs!B2=0.05")
+        raise InputError(f"{text!r} should look like {example}")
     return text[:at], text[at + 1 :]
 
 
@@ -39,6 +43,8 @@ class Setup(NamedTuple):
     limit: float = 1
     region: str | None = None
     links: tuple[tuple[str, bytes], ...] = ()
+    new_rows: tuple[tuple[str, Dataset, bool], ...] = ()
+    """For each: where they go, the rows, and whether they are appended."""
 
     @classmethod
     def of(
@@ -51,7 +57,11 @@ class Setup(NamedTuple):
         limit: float = 1,
         region: str | None = None,
         links: tuple[str, ...] = (),
+        replace: tuple[str, ...] = (),
+        append: tuple[str, ...] = (),
+        **reading: Any,
     ) -> Setup:
+        edits = [(text, False) for text in replace] + [(text, True) for text in append]
         with naming(functions):
             script = (functions, Path(functions).read_bytes()) if functions else None
         return cls(
@@ -63,6 +73,7 @@ class Setup(NamedTuple):
             limit,
             region,
             tuple(map(_linked, links)),
+            tuple((*_new_rows(text, region=region, **reading), appends) for text, appends in edits),
         )
 
     def for_links(self) -> Setup:
@@ -91,6 +102,10 @@ class Setup(NamedTuple):
 
         for function in _defined_in(*self.functions) if self.functions else ():
             book.function(function)
+        for ref, table, appends in self.new_rows:
+            from ..tables.table_rows import put_table
+
+            put_table(workspace_of(book), ref, table, appends)
         for ref, text in self.settings:
             with workspace_of(book).working(ref):
                 value = _typed(text)
@@ -101,6 +116,16 @@ class Setup(NamedTuple):
 def _linked(path: str) -> tuple[str, bytes]:
     with naming(path):
         return path, Path(path).read_bytes()
+
+
+def _new_rows(text: str, **reading: Any) -> tuple[str, Dataset]:
+    from ..tables import read_table
+
+    ref, path = split_assignment(text, "Sales=march.csv")
+    table = read_table(path, **reading)
+    for note in table.notes:
+        click.echo(printable(f"xlstat: {path}: {note}"), err=True)
+    return ref, table
 
 
 def _typed(text: str) -> Any:

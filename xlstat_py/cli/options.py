@@ -54,3 +54,9 @@ table_options = _together(
     click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as gbk or cp1251."),
 )
 """Those that `read_table` takes."""
+new_rows_options = _together(
+    click.option("--replace", multiple=True, metavar="REF=TABLE", help="Put this file's rows in a table or a range."),
+    click.option("--append", multiple=True, metavar="REF=TABLE", help="Add this file's rows to a table or a range."),
+    table_options,
+)
+"""`Setup.of` takes these too."""

@@ -14,7 +14,7 @@ from ..values.errors import InputError
 from .linked_runs import Plan
 from .many import Found, find_workbooks, names_one_file
 from .opening import Setup
-from .options import jobs_option, json_option, scheduler_option, workbook_options
+from .options import jobs_option, json_option, new_rows_options, scheduler_option, workbook_options
 from .output import echo_json, echo_table
 
 if TYPE_CHECKING:
@@ -84,6 +84,7 @@ def _name_uncalculated(name: str, cells: list[Uncalculated]) -> None:
 @click.option("-o", "--output", metavar="FILE", help="Write the one workbook here.")
 @click.option("--out-dir", type=click.Path(path_type=Path), metavar="DIR", help="Write each workbook into this folder.")
 @click.option("--in-place", is_flag=True, help="Replace each workbook.")
+@new_rows_options
 @workbook_options
 @jobs_option
 @scheduler_option
@@ -105,6 +106,7 @@ def command(
     \b
     Example:
       xlstat recalc loan.xlsx -o cheaper.xlsx --set Rate=3.5%
+      xlstat recalc sales.xlsx -o march.xlsx --replace Sales=march.csv
     """
     if bool(output) + bool(out_dir) + in_place != 1:
         raise click.UsageError("say where to write, with one of -o, --out-dir and --in-place")

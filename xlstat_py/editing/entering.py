@@ -80,10 +80,10 @@ class Entry:
         if not table.rect.top <= self._rect.top <= under.top or not (inner := under.overlap(self._rect)):
             return None
         cells = _part(self.cells, self._rect, inner)
-        rows = (~(is_blank(cells) | is_pending(cells))).any(axis=1).nonzero()[0]
+        rows = np.flatnonzero((~(is_blank(cells) | is_pending(cells))).any(axis=1))
         if not len(rows) or is_blank(cells[0]).all():
             return None
-        under = under._replace(bottom=under.top + rows.item(-1) + 1)
+        under = under._replace(bottom=under.top + int(rows[-1]) + 1)
         return None if holds_anything(self._sheet, under) or obstacle(self._calculator, self._sheet, under) else under
 
     def reach(self, cell: Rect) -> Rect:

@@ -100,7 +100,7 @@ def _column(name: str, values: list[Scalar], looks: Ints, position: int, decimal
         return Column(name, Kind.TEXT if looks.any() else Kind.EMPTY, kept, numbers, position, spelling)
     for row in np.flatnonzero(np.isnan(numbers) & (looks != MISSING) & (looks > 0)).tolist():
         read[row] = values[row]
-    return Column(name, Kind.NUMBERS, read, numbers, position, spelling)
+    return Column(name, Kind.NUMBERS, read, numbers, position, spelling, values if texts else None)
 
 
 def typed_columns(names: list[str], body: RawCells, looks: Ints, decimal: str | None) -> list[Column]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from ..api.conversion import as_moment
@@ -10,36 +9,9 @@ from ..api.locating import locate_cell
 from ..api.workspace import Workspace
 from ..model.grids import Area
 from ..values.cells import Scalar
-from ..values.coercion import typed_value
-from ..values.date_text import full_year
 from ..values.errors import InputError
-from ..values.regions import ANY_LOGICAL, DAY_FIRST, YEAR_FIRST
 from . import Column, Dataset, Kind, Note, are_row_numbers
-
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)(.*)")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T(?=\d)|(?= |$))")
-
-
-def _is_day_first(column: Column, texts: list[str], given: bool | None) -> bool:
-    dates = [found for found in map(_DAY_AND_MONTH.fullmatch, texts) if found]
-    if given is not None or not dates:
-        return bool(given)
-    if any(found[2] == "." or int(found[1]) > 12 for found in dates):
-        return True
-    doubtful = [found[0] for found in dates if int(found[1]) != int(found[3])]
-    if doubtful and not any(int(found[3]) > 12 for found in dates):
-        raise InputError(f"{doubtful[0]!r} under {column.name} reads both ways; give --day-first or --month-first")
-    return False
-
-
-def _year_first(text: str, day_first: bool) -> str:
-    """A date in the one order that every region reads alike. Other text stays as it is."""
-    if found := _DAY_AND_MONTH.fullmatch(text):
-        day, month = found.group(1, 3) if day_first else found.group(3, 1)
-        year = found[4] if len(found[4]) == 4 else full_year(int(found[4]))
-        return f"{year}-{month}-{day}{found[5]}"
-    found = _YEAR_FIRST.match(text)
-    return f"{'-'.join(found.groups())} {text[found.end() :]}".strip() if found else text
+from .typed_text import as_typed
 
 
 class ScenarioInputs:
@@ -75,7 +47,7 @@ class ScenarioInputs:
 
     def _for_cell(self, column: Column, values: list[Any], held: Scalar) -> list[Any]:
         if column.kind is Kind.TEXT and not isinstance(held, str):
-            values = self._as_typed(column, values)
+            values = as_typed(column, values, self._book.environment)
         if column.kind is not Kind.TEXT or (type(held) is float and float in map(type, values)):
             self._require_numbers(column, values)
         elif type(held) is float and str in map(type, values):
@@ -84,25 +56,6 @@ class ScenarioInputs:
 
     def _counts_rows(self, column: Column) -> bool:
         return column is self._table.columns[0] and are_row_numbers(column.numbers[self._rows])
-
-    def _as_typed(self, column: Column, values: list[Any]) -> list[Any]:
-        """Dates, times and logicals, for a cell that does not hold text."""
-        texts = [value.strip() for value in dict.fromkeys(values) if isinstance(value, str)]
-        environment = self._book.environment
-        given, region = environment.day_first, environment.given_region
-        if given is None and region and region.order != YEAR_FIRST:
-            given = region.order == DAY_FIRST
-        day_first = _is_day_first(column, texts, given)
-        read = {
-            text: ANY_LOGICAL[text.upper()]
-            if text.upper() in ANY_LOGICAL
-            else typed_value(_year_first(text, day_first))
-            for text in texts
-        }
-        return [
-            value if not isinstance(value, str) or isinstance(read[value.strip()], str) else read[value.strip()]
-            for value in values
-        ]
 
     def _require_numbers(self, column: Column, values: list[Any]) -> None:
         """As a blank, a missing number would count as 0."""

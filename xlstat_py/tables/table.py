@@ -60,9 +60,11 @@ class Column(NamedTuple):
     """Its column in the source, counted from 0."""
     spelling: Spelling | None = None
     """How its numbers are written, if the source holds any as text."""
+    written: list[Scalar] | None = None
+    """The values as the source has them, if it has numbers as text."""
 
     def part(self, rows: slice) -> Column:
-        part = self._replace(values=self.values[rows], numbers=self.numbers[rows])
+        part = self._replace(values=self.values[rows], numbers=self.numbers[rows], written=None)
         if part.kind is Kind.NUMBERS and np.isnan(part.numbers).all():
             return part._replace(kind=Kind.TEXT if any(part.values) else Kind.EMPTY)
         return part
