@@ -4,13 +4,14 @@ import pytest
 from click.testing import CliRunner
 
 import xlstat_py
-from xlstat_py.cli import main
+from xlstat_py.cli import commands
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     book = xlstat_py.Workbook()
+    book.add_sheet("Sheet1")
     book["Sheet1!A1:E2"] = [["Code", "Day", "Amount", "Paid", "Note"], ["0071", date(2027, 1, 5), 10, True, None]]
     book.add_table("Sheet1!A1:E2", name="Orders")
     book.set("Sheet1!G1", "=SUM(Orders[Amount])", formulas=True)
@@ -18,7 +19,7 @@ def run(tmp_path, monkeypatch):
 
     def run(text, *options, how="--replace"):
         (tmp_path / "new.csv").write_text(text)
-        return CliRunner().invoke(main, ["recalc", "in.xlsx", "-o", "out.xlsx", how, "Orders=new.csv", *options])
+        return CliRunner().invoke(commands, ["recalc", "in.xlsx", "-o", "out.xlsx", how, "Orders=new.csv", *options])
 
     return run
 

@@ -47,7 +47,7 @@ def _named_columns(data: Any) -> tuple[list[Any] | None, Any]:
         return list(data), np.array([list(column) for column in data.values()], object).T
     if isinstance(data, list | tuple) and data and all(isinstance(row, Mapping) for row in data):
         names = list({name: None for row in data for name in row})
-        return names, [[row.get(name) for name in names] for row in data]
+        return names, np.array([[row.get(name) for name in names] for row in data], object)
     names = list(getattr(data, "column_names", getattr(data, "columns", ())))
     # pandas numbers the columns that have no names.
     return None if names == list(range(len(names))) else names, data

@@ -64,7 +64,8 @@ class Column(NamedTuple):
     """The values as the source has them, if it has numbers as text."""
 
     def part(self, rows: slice) -> Column:
-        part = self._replace(values=self.values[rows], numbers=self.numbers[rows], written=None)
+        written = self.written and self.written[rows]
+        part = self._replace(values=self.values[rows], numbers=self.numbers[rows], written=written)
         if part.kind is Kind.NUMBERS and np.isnan(part.numbers).all():
             return part._replace(kind=Kind.TEXT if any(part.values) else Kind.EMPTY)
         return part

@@ -53,4 +53,6 @@ def put_table(space: Workspace, ref: str, table: Dataset, append: bool) -> None:
             for column, value in zip(table.columns, held, strict=True)
         ]
         rows = [list(row) for row in zip(*columns, strict=True) if row.count(None) < len(row)]
-        put_rows(space, ref, [dict(zip(names, row, strict=True)) for row in rows] if names else rows, append)
+        # Neither an array nor a dict holds formulas, whatever its text starts with.
+        array = np.array(rows, object).reshape(-1, len(columns))
+        put_rows(space, ref, dict(zip(names, array.T, strict=True)) if names else array, append)
