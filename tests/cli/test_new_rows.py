@@ -39,6 +39,11 @@ def test_each_column_takes_the_type_of_its_cells(run, text):
     assert book["Sheet1!G1"] == 3.5
 
 
+def test_a_header_alone_leaves_no_rows(run):
+    assert run("Code,Day,Amount\n").exit_code == 0
+    assert xlstat_py.load("out.xlsx")["Sheet1!A2:C2"] == [[None, None, None]]
+
+
 def test_append_keeps_the_old_rows_and_set_comes_last(run):
     assert run("Amount\n1\n2\n", "--set", "Sheet1!C4=5", how="--append").exit_code == 0
     assert xlstat_py.load("out.xlsx")["Sheet1!G1"] == 16

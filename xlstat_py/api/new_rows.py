@@ -110,6 +110,10 @@ def _merged_away(target: Target) -> set[int]:
     return {col for rect in merges for col in range(rect.left + 1, rect.right)}
 
 
+def are_headers(space: Workspace, ref: str, names: list[Any]) -> bool:
+    return set(map(_key, names)) <= _headers(_target(space, ref, names, False)).keys()
+
+
 def held_values(space: Workspace, ref: str, names: list[Any] | None, width: int) -> list[Scalar]:
     """A value of the commonest type in the present rows, for each column that would be given. None if it is empty."""
     target = _target(space, ref, names, False)

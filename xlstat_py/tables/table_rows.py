@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..api.conversion import as_moment
-from ..api.new_rows import held_values, put_rows
+from ..api.new_rows import are_headers, held_values, put_rows
 from ..api.workspace import Workspace
 from ..values.cells import Scalar
 from ..values.coercion import to_text
@@ -45,12 +45,16 @@ def _for_cells(column: Column, held: Scalar, environment: Environment, date1904:
 
 
 def put_table(space: Workspace, ref: str, table: Dataset, append: bool) -> None:
-    names = None if table.header_row is None else [column.name for column in table.columns]
+    given, first = table.columns, [column.values[0] for column in table.columns]
+    names: list[Any] | None = None if table.header_row is None else [column.name for column in given]
     with space.call(ref):
-        held = held_values(space, ref, names, len(table.columns))
+        # A header with no rows under it, or of years, cannot be told from data by the file alone.
+        if names is None and are_headers(space, ref, first):
+            names, given = first, [column.part(slice(1, None)) for column in given]
+        held = held_values(space, ref, names, len(given))
         columns = [
             _for_cells(column, value, space.environment, table.date1904)
-            for column, value in zip(table.columns, held, strict=True)
+            for column, value in zip(given, held, strict=True)
         ]
         rows = [list(row) for row in zip(*columns, strict=True) if row.count(None) < len(row)]
         # Neither an array nor a dict holds formulas, whatever its text starts with.
