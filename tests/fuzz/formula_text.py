@@ -8,9 +8,10 @@ import numpy as np
 import xlstat_py as xl
 from tests.packages import defined, package, rows, worksheet
 from tests.support import inside
-from xlstat_py.syntax.copies import END, FormulaIndex, Skeletons
+from xlstat_py.syntax.copies import FormulaIndex
 from xlstat_py.syntax.parser import parse_stored
 from xlstat_py.syntax.shape import NUMBER
+from xlstat_py.syntax.skeletons import END, Skeletons
 from xlstat_py.syntax.tree import Reference, walk
 from xlstat_py.xlsx.reading.strings import encode_units
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from tests.support import book_with, inside
-from xlstat_py.syntax.copies import END, FormulaIndex, Skeletons
+from xlstat_py.syntax.copies import FormulaIndex
 from xlstat_py.syntax.parser import parse, parse_stored
+from xlstat_py.syntax.skeletons import END, Skeletons
 from xlstat_py.syntax.spelling import displayed
 from xlstat_py.syntax.tokens import FormulaError
 

@@ -13,6 +13,7 @@ from ..functions.declaring.frame import OMITTED, Frame, Lambda, Lazy, Operand, S
 from ..functions.declaring.operands import boxed
 from ..model.blocks import Block, Mode
 from ..model.book import Book
+from ..model.deferred import DamagedSheet
 from ..model.sheet import Pending, Sheet
 from ..syntax import tree
 from ..syntax.addresses import MAX_COLS, Rect
@@ -127,7 +128,7 @@ class Evaluator:
                     deep.frame.split(np.zeros(deep.frame.size, np.intp)) if deep.frame.size else frame.split()
                 ) from None
             return NUM
-        except (Pending, Split, Uncalculable, Abandon):
+        except (Pending, Split, Uncalculable, Abandon, DamagedSheet):
             raise
         except (RecursionError, MemoryError):
             raise Uncalculable("it needs more memory or deeper nesting than there is", NUM) from None

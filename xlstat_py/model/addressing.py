@@ -29,24 +29,28 @@ class Addressing:
 
     def _lay_out(self, tops: Ints, bottoms: Ints) -> None:
         """Choose addresses for columns that run from `tops` to `bottoms`."""
-        height, width = int(bottoms.max(initial=0)), len(tops)
-        needed = int(np.maximum(bottoms - tops, 0).sum())
+        sizes = np.maximum(bottoms - tops, 0)
+        height, width, needed = max(bottoms.tolist(), default=0), len(tops), sum(sizes.tolist())
         if needed > MAX_STORED_CELLS:
             raise InputError(f"its columns span more than {MAX_STORED_CELLS:,} cells")
         # In a full rectangle any range is a slice, which is worth some empty cells.
         dense = height * width <= min(max(ALWAYS_DENSE, 2 * needed), MAX_STORED_CELLS)
+        size = (height * width if dense else needed) + 1
         if needed and (environment := current(None)):
-            environment.meter.take(((height * width if dense else needed) - self.size) * _BYTES_OF_A_CELL)
-        self.height, self.width, self.dense = height, width, dense
-        if self.dense:
-            tops, bottoms = np.zeros_like(tops), np.full_like(bottoms, self.height)
-        tops = np.minimum(tops, bottoms)
-        sizes = bottoms - tops
+            environment.meter.take((size - 1 - self.size) * _BYTES_OF_A_CELL)
+        self.height, self.width, self.dense, self.size = height, width, dense, size
         # One empty column closes each array, and stands for all columns beyond it.
-        self._tops, self._bottoms = np.append(tops, 0), np.append(bottoms, 0)
-        self._bases = np.append(sizes.cumsum() - sizes + 1 - tops, 0)
-        self._columns = list(zip(tops.tolist(), bottoms.tolist(), self._bases.tolist(), strict=False))
-        self.size = int(sizes.sum()) + 1
+        self._tops, self._bottoms, self._bases = table = np.zeros((3, width + 1), np.int64)
+        if dense:
+            self._bottoms[:-1], self._bases[:-1] = height, np.arange(1, size, height) if height else 1
+        else:
+            self._tops[:-1], self._bottoms[:-1] = np.minimum(tops, bottoms), bottoms
+            self._bases[:-1] = sizes.cumsum() - sizes + 1 - self._tops[:-1]
+        self._columns = list(zip(*table[:, :-1].tolist(), strict=True))
+
+    @property
+    def bytes_held(self) -> int:
+        return self.size * _BYTES_OF_A_CELL
 
     def spans(self) -> tuple[Ints, Ints, Ints]:
         """Each column, with the top and the bottom of its stored rows."""

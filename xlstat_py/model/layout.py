@@ -10,6 +10,7 @@ import numpy as np
 from ..syntax.address_text import parse_range
 from ..syntax.addresses import Rect
 from ..values.cells import Ints, Mask
+from .deferred import DeferredCells
 from .document.parts import Parts
 from .document.trees import Element, is_on, whole_number
 from .formats import Formats
@@ -33,7 +34,7 @@ def _width(stated: str | None, default: float) -> float:
         return default
 
 
-class SheetLayout:
+class SheetLayout(DeferredCells):
     parts: Parts
     styles: Styles
 
@@ -41,7 +42,7 @@ class SheetLayout:
         self.part = ""
         """Empty for a sheet that has no part in this workbook, and so no layout."""
         self.formats = Formats()
-        self.hidden_rows: list[int] = []
+        self.hidden_rows = []
 
     def attach(self, parts: Parts, styles: Styles, part: str) -> None:
         self.parts, self.styles, self.part = parts, styles, part

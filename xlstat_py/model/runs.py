@@ -30,12 +30,6 @@ class Numbering(Generic[T]):
         return number
 
 
-def expanded(starts: Ints, ends: Ints) -> Ints:
-    """All the integers of these ranges, one range after another."""
-    lengths = ends - starts
-    return np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)
-
-
 def _runs_of(keys: Ints, values: Ints) -> tuple[Ints, Ints]:
     """The starts and values of runs, from ascending positions. What lies between them is UNSET."""
     gaps = np.append(keys[1:] != keys[:-1] + 1, True)

@@ -7,6 +7,7 @@ import re
 from ..values.cells import LARGEST, SMALLEST, Scalar
 from ..values.coercion import LOGICALS
 from ..values.errors import ERRORS_BY_TEXT, REF
+from ..values.remembering import remembered
 from . import tree
 from .addresses import column_index, unquote_sheet
 from .function_names import FILE_PREFIXES, declares
@@ -20,6 +21,8 @@ MAX_NESTING = 200
 
 MAX_STORED_LENGTH = 100_000
 """Excel shows at most 8,192 characters, and stores prefixes besides."""
+KEPT_SHAPES, LONGEST_KEPT = 2048, 300
+"""How many parsed formulas are kept for later workbooks, and of how many characters."""
 _PRECEDENCE = {"=": 1, "<>": 1, "<": 1, ">": 1, "<=": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
 _STARTS_REFERENCE = {"cells", "rows", "cols", "prefix", "name", "table", "function", "(", "error"}
 _BOOK = re.compile(r"(.*)\[([^\]]*)\](.*)", re.DOTALL)
@@ -31,6 +34,7 @@ def parse(text: str) -> Shape:
     return _Parser(text).shape()
 
 
+@remembered(KEPT_SHAPES, LONGEST_KEPT)
 def parse_stored(text: str) -> Shape:
     """Parse a formula from a file, where one that we cannot read must not stop the others."""
     try:

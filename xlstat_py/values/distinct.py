@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 _FEW = 48
+_SPREAD = 0x2545F4914F6CDD1D
 
 
 def factorize(columns: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
@@ -49,6 +50,37 @@ def run_lengths(starts: np.ndarray, total: int) -> np.ndarray:
     lengths = np.empty_like(starts)
     lengths[:-1], lengths[-1:] = starts[1:], total
     return lengths - starts
+
+
+def expanded(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """All the integers of these ranges, one range after another."""
+    lengths = ends - starts
+    shifts = (ends - lengths.cumsum()).repeat(lengths)
+    return np.arange(len(shifts)) + shifts
+
+
+def first_alike(heads: np.ndarray, items: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """For each record, the position of the first that equals it, or rarely its own though there is an earlier one.
+
+    A record is a head and the items between two bounds. Those with one head have as many items.
+    """
+    counts, own = bounds[1:] - bounds[:-1], np.arange(len(heads))
+    places = np.arange(len(items)) - bounds[:-1].repeat(counts)
+    sums = np.zeros(len(items) + 1, np.int64)
+    weights = (places + 1) * _SPREAD
+    (items * (weights ^ (weights >> 29))).cumsum(out=sums[1:])
+    hashes = sums[bounds[1:]] - sums[bounds[:-1]] + heads * _SPREAD
+    order = hashes.argsort()
+    opens, ordered = np.ones(len(heads), np.bool_), hashes[order]
+    opens[1:] = ordered[1:] != ordered[:-1]
+    firsts = np.empty_like(own)
+    firsts[order] = np.minimum.reduceat(order, opens.nonzero()[0])[opens.cumsum() - 1]
+    # A hash only proposes. A record that differs from the proposed one stands for itself.
+    firsts = np.where(heads[firsts] == heads, firsts, own)
+    if len(differing := (items != items[bounds[firsts].repeat(counts) + places]).nonzero()[0]):
+        records = own.repeat(counts)[differing]
+        firsts[records] = records
+    return firsts
 
 
 def groups(labels: np.ndarray) -> Iterator[np.ndarray]:

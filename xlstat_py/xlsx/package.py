@@ -57,6 +57,9 @@ class Package:
     def __reduce__(self) -> tuple[type[Package], tuple[bytes]]:
         return Package, (bytes(self._data),)
 
+    def size(self) -> int:
+        return len(self._data)
+
     def names(self) -> Iterable[str]:
         return self._members
 
@@ -70,9 +73,12 @@ class Package:
         start = member.header_offset + 30 + sum(struct.unpack("<HH", header[26:]))
         return self._data[start : start + member.compress_size]
 
-    def read(self, part: str) -> bytes:
+    def require(self, part: str) -> None:
         if part not in self:
             raise InputError(f"the file is damaged: {part} is missing")
+
+    def read(self, part: str) -> bytes:
+        self.require(part)
         member = self._members[part_key(part)]
         packed = self._packed(member)
         if member.file_size > max(_ANY_RATIO_BYTES, _MOST_RATIO * len(packed)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import threading
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
@@ -15,6 +16,16 @@ Element: TypeAlias = Any
 MAX_TREE_BYTES = 512 << 20
 """For a part that is read as a tree, which takes several times its size in memory."""
 _SAFELY = {"resolve_entities": False, "huge_tree": True, "remove_comments": True, "remove_pis": True}
+
+
+class _Parsers(threading.local):
+    """Making a parser costs more than parsing a small part, and one serves one thread at a time."""
+
+    def __init__(self) -> None:
+        self.parser = etree.XMLParser(collect_ids=False, **_SAFELY)
+
+
+_OF_THIS_THREAD = _Parsers()
 
 
 @contextmanager
@@ -37,7 +48,7 @@ def _without_doctype(element: Element, part: str) -> Element:
 
 def parse_xml(data: bytes, part: str) -> Element:
     with _parsing(data, part):
-        return _without_doctype(etree.fromstring(data, etree.XMLParser(**_SAFELY)), part)
+        return _without_doctype(etree.fromstring(data, _OF_THIS_THREAD.parser), part)
 
 
 def parse_streaming(data: bytes, part: str, name: str, read: Callable[[Element], None]) -> Element:

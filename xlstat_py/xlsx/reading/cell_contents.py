@@ -13,6 +13,7 @@ from .opening_tags import INLINE, CellTags
 from .tags import EMPTY, FORMULA, INLINE_STRING, TAG_END, VALUE, Tags, attributes, names_only, require
 
 _V_TAG = re.compile(rb'<v(?: xml:space="preserve")? ?/?>')
+_SHARED_F = re.compile(rb'<f t="shared"(?: ref="[A-Z0-9:]+")?(?: ca="1")? si="([0-9]{1,9})"/?>')
 _PLAIN_F, _FOLLOWER_F = b"<f>", b'<f t="shared" si="'
 
 
@@ -88,17 +89,21 @@ def _formula_tags(
             np.where(usual, ends, text_starts),
             odd & ~usual,
         )
-    if not odd.any():
+    if not len(indexes := odd.nonzero()[0]):
         return text_starts, shared, {}, set()
-    indexes = odd.nonzero()[0]
     tags = [data[at : data.find(b">", at) + 1] for at in (starts[indexes] + offset).tolist()]
-    read = {tag: attributes(tag) for tag in set(tags)}
-    require(all(TAG_END.fullmatch(tag, 2) and found.get("si", "0").isdecimal() for tag, found in read.items()))
-    groups = {
-        tag: int(found.get("si", -1)) % (1 << 31) if found.get("t") == "shared" else -1 for tag, found in read.items()
-    }
+    groups, fills, attribute_lists = {}, {}, set()
+    for tag in set(tags):
+        if first_copy := _SHARED_F.fullmatch(tag):
+            groups[tag] = int(first_copy[1])
+            continue
+        found = attributes(tag)
+        require(TAG_END.fullmatch(tag, 2) and found.get("si", "0").isdecimal())
+        groups[tag] = int(found.get("si", -1)) % (1 << 31) if found.get("t") == "shared" else -1
+        attribute_lists.add(names_only(tag))
+        if found.get("t") in ("array", "dataTable"):
+            fills[tag] = found
     text_starts[indexes] = starts[indexes] + np.fromiter(map(len, tags), np.int64, len(tags))
     shared[indexes] = list(map(groups.__getitem__, tags))
-    fills = {tag for tag, found in read.items() if found.get("t") in ("array", "dataTable")}
-    ranged = {index: read[tag] for index, tag in zip(indexes.tolist(), tags, strict=True) if tag in fills}
-    return text_starts, shared, ranged, names_only(tag[2:] for tag in read)
+    places = zip(indexes.tolist(), tags, strict=True) if fills else ()
+    return text_starts, shared, {index: fills[tag] for index, tag in places if tag in fills}, attribute_lists

@@ -30,22 +30,28 @@ class Values:
         self.cells, self._types = scan.values.cells[present], types[present]
         """The indexes of the cells that have a value."""
         self._rich_values = scan.rich_values
-        self.pictures: list[tuple[int, int]] = []
+        self.pictures: list[int] = []
         """The cells whose #VALUE! stands for a picture or a linked data type, once finished."""
         self._layout, starts, ends = layout, starts[present], ends[present]
         numeric = (self._types <= opening_tags.SHARED) | (self._types == opening_tags.BOOLEAN)
-        self._values = np.zeros(len(starts))
-        if numeric.any():
+        self.boxed = np.zeros(len(starts))
+        """The values, once finished."""
+        if np.count_nonzero(numeric):
             text = np.frombuffer(data, np.uint8)[offset : offset + ends[-1] + 1]
-            self._values[numeric] = self._numbers(gather(text, starts[numeric], ends[numeric] + 1), numeric)
+            self.boxed[numeric] = self._parsed(gather(text, starts[numeric], ends[numeric] + 1), numeric)
         self._others = (~numeric).nonzero()[0]
         spans = zip((starts[self._others] + offset).tolist(), (ends[self._others] + offset).tolist(), strict=True)
         self._texts = [data[start:end] for start, end in spans]
 
+    def places(self, share: slice) -> tuple[Ints, Ints]:
+        """The rows and columns of some of the values."""
+        cells = share if len(self.cells) == len(self._layout.rows) else self.cells[share]
+        return self._layout.rows[cells], self._layout.cols[cells]
+
     def _refusal(self, index: int, cause: str) -> InputError:
         return InputError(f"cell {self._layout.name(self.cells[index])}: {cause}")
 
-    def _numbers(self, texts: bytes, chosen: Ints) -> Cells:
+    def _parsed(self, texts: bytes, chosen: Ints) -> Cells:
         """Each text ends in `<`. Nearly all numbers are spelled as in JSON, which has the fastest reader."""
         count = np.count_nonzero(chosen)
         try:
@@ -61,8 +67,8 @@ class Values:
                     ) from None
         return tidy_cells(numbers)
 
-    def finish(self, environment: Environment, shared: Cells, rich_error: Callable[[int], ExcelError | None]) -> Cells:
-        values, types, box = self._values, self._types, environment.pool.box
+    def finish(self, environment: Environment, shared: Cells, rich_error: Callable[[int], ExcelError | None]) -> None:
+        values, types, box = self.boxed, self._types, environment.pool.box
         if len(at := (types == opening_tags.SHARED).nonzero()[0]):
             indexes = values[at]
             if len(wrong := at[~((indexes >= 0) & (indexes < len(shared)))]):
@@ -90,8 +96,7 @@ class Values:
                 if newer := rich_error(number):
                     values[place] = box(newer)
                 else:
-                    self.pictures.append((self._layout.rows.item(cell), self._layout.cols.item(cell)))
-        return values
+                    self.pictures.append(cell)
 
 
 def _number(text: bytes) -> float:

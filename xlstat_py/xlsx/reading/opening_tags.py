@@ -11,10 +11,16 @@ from ...syntax.addresses import MAX_COLS, MAX_ROWS
 from ...syntax.digits import leading_columns, leading_integers, starts_with, word, words_at
 from ...values.cells import Ints, Mask
 from ...values.distinct import run_lengths
+from ...values.remembering import remembered
 from .tags import CELL, ROW, TAG_END, Tags, attributes, names_only, require
 
 CELL_TYPES = (b"n", b"s", b"str", b"inlineStr", b"b", b"e", b"d")
 NUMBER, SHARED, STRING, INLINE, BOOLEAN, ERROR, DATE = range(7)
+_NAME_WORDS = np.array([word((name + b'"')[:8]) for name in CELL_TYPES])
+_NAME_MASKS = np.array([word(b"\xff" * min(len(name) + 1, 8)) for name in CELL_TYPES])
+_TYPE_LENGTHS = np.array([len(b' t=""' + name) for name in CELL_TYPES])
+_TYPE_OF = np.zeros(1 << 16, np.uint8)
+_TYPE_OF[_NAME_WORDS & 0xFFFF] = range(len(CELL_TYPES))
 _RARE_ATTRIBUTES = re.compile(rb'(?: s="\d+")?(?: (?:cm|vm)="\d+"| ph="\w+")* ?/?>')
 
 
@@ -25,7 +31,8 @@ class RowTags(NamedTuple):
     starts: Ints
     contents: Ints
     closes: Ints
-    hidden: list[int]
+    hidden: Ints
+    """Indexes among the rows."""
     attribute_lists: set[bytes]
 
 
@@ -45,25 +52,38 @@ class CellTags(NamedTuple):
     attribute_lists: set[bytes]
 
 
-def read_row_tags(tags: Tags) -> RowTags:
-    """Each starts `<row r="7"`, and the numbers ascend."""
+@remembered(1024, 200)
+def _row_ending(ending: bytes) -> bytes:
+    """The names of the row's attributes."""
+    require(TAG_END.fullmatch(ending))
+    return b' r=""' + names_only(ending)
+
+
+def read_row_tags(tags: Tags, seams: Ints) -> RowTags:
+    """Each starts `<row r="7"`, and the numbers ascend. They start again at each seam, where a row must start."""
     indexes, text = tags.of_kind(ROW), tags.text
     starts, contents = tags.places[indexes], tags.places[indexes + 1]
     heads = words_at(tags.data, tags.start + starts, 2)
     require(heads[0] == word(b'<row r="'))
     numbers, digits = leading_integers(heads[1])
     numbers -= 1
-    require(numbers[0] >= 0 and numbers[-1] < MAX_ROWS and np.all(numbers[1:] > numbers[:-1]))
+    ascending = numbers[1:] > numbers[:-1]
+    if len(seams):
+        require(starts.take(firsts := starts.searchsorted(seams), mode="clip") == seams)
+        ascending[firsts - 1] = True
+    require(ascending)
+    require(numbers.view(np.uint64) < MAX_ROWS)
     after = starts + len('<row r=""') + digits
     require((text[after - 1] == ord('"')) & (text[contents - 1] == ord(">")))
     # Rows mostly end alike, so each different ending is looked at once.
     more = (contents - after > 1).nonzero()[0]
     endings = tags.slices(after[more], contents[more])
-    require(all(map(TAG_END.fullmatch, distinct := set(endings))))
+    attribute_lists = set(map(_row_ending, distinct := set(endings)))
     hiding = {ending for ending in distinct if b' hidden="1"' in ending or b' hidden="true"' in ending}
-    hidden = [row for row, tag in zip(numbers[more].tolist(), endings, strict=True) if tag in hiding] if hiding else []
-    closes = np.where(tags.kinds[indexes] == ROW, np.append(starts[1:], tags.places[-1]) - len("</row>"), -1)
-    return RowTags(indexes, numbers, starts, contents, closes, hidden, names_only(distinct, b' r="1"'))
+    hidden = more[[ending in hiding for ending in endings]] if hiding else more[:0]
+    closes = starts + run_lengths(starts, tags.places.item(-1)) - len("</row>")
+    closes[tags.kinds[indexes] != ROW] = -1
+    return RowTags(indexes, numbers, starts, contents, closes, hidden, attribute_lists)
 
 
 def _addresses(tags: Tags, indexes: Ints, starts: Ints, row_tags: RowTags) -> tuple[Ints, Ints, Ints]:
@@ -76,9 +96,13 @@ def _addresses(tags: Tags, indexes: Ints, starts: Ints, row_tags: RowTags) -> tu
     rows, digits = leading_integers(tags.words[ends])
     rows -= 1
     ends += digits + 1
-    require(rows == row_tags.numbers.repeat(run_lengths(indexes.searchsorted(row_tags.indexes), len(indexes))))
+    firsts = indexes.searchsorted(row_tags.indexes)
+    require(rows == row_tags.numbers.repeat(run_lengths(firsts, len(indexes))))
     require((cols >= 0) & (cols < MAX_COLS) & (tags.text.take(ends - 1) == ord('"')))
-    require((cols[1:] > cols[:-1]) | (rows[1:] != rows[:-1]))
+    ascending = np.ones(len(cols) + 1, np.bool_)
+    ascending[1:-1] = cols[1:] > cols[:-1]
+    ascending[firsts] = True
+    require(ascending)
     return rows.astype(np.int32), cols, ends
 
 
@@ -96,7 +120,7 @@ def read_cell_tags(tags: Tags, row_tags: RowTags) -> CellTags:
             styles = _with_styles(styles, late, leading_integers(tags.words[type_ends[late] + 4])[0])
         endings = tags.slices(type_ends[rare], contents[rare])
         require(all(map(_RARE_ATTRIBUTES.fullmatch, set(endings))))
-        attribute_lists = names_only(set(tags.slices(address_ends[rare], contents[rare])))
+        attribute_lists = set(map(names_only, set(tags.slices(address_ends[rare], contents[rare]))))
         rich = {at: int(attributes(tag)["vm"]) for at, tag in zip(rare.tolist(), endings, strict=True) if b"vm=" in tag}
     places = starts, type_starts, type_ends, contents
     return CellTags(indexes, rows, cols, types, styles, *places, is_open, rich, attribute_lists)
@@ -121,10 +145,12 @@ def _style_and_type(text: Ints, words: Ints, at: Ints, contents: Ints) -> tuple[
     require(text.take(at[styled] - 1) == ord('"'))
     typed = longer[starts_with(words[at[longer]], b' t="')]
     ends, names = at.copy(), words[at[typed] + 4]
-    for code, name in enumerate(CELL_TYPES if len(typed) else ()):
-        found = typed[starts_with(names, (name + b'"')[:8])]
-        if len(name) >= 8:
-            found = found[starts_with(words[at[found] + 12], name[8:] + b'"')]
-        types[found] = code
-        ends[found] += 5 + len(name)
+    # Two letters, with the quote if there is only one, tell the types apart. The rest is checked then.
+    codes = _TYPE_OF.take((names & 0xFFFF).view(np.int64))
+    known = (names & _NAME_MASKS.take(codes)) == _NAME_WORDS.take(codes)
+    if len(inline := (codes == INLINE).nonzero()[0]):
+        known[inline] &= starts_with(words[at[typed[inline]] + 12], b'r"')
+    require(known)
+    types[typed] = codes
+    ends[typed] += _TYPE_LENGTHS.take(codes)
     return at, ends, types, _with_styles(styles, styled, numbers)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -16,20 +14,11 @@ from ...values.environment import Environment
 from ...values.errors import InputError
 from ...values.regions import Region
 from ..package import APPLICATION, Package
-from .sheets import SheetReader
+from .sheets import SheetReader, reading
 from .sources import SharedStrings, Source
 from .strings import shared_strings
 
 MAX_ITERATIONS = 32767
-
-
-@contextmanager
-def _reading(what: str) -> Iterator[None]:
-    """A malformed number or address anywhere in a part is the file's fault."""
-    try:
-        yield
-    except (ValueError, IndexError) as error:
-        raise InputError(f"{what}: {error}") from None
 
 
 def _main_part(parts: Parts) -> str:
@@ -54,7 +43,7 @@ def read_package(data: bytes, environment: Environment) -> tuple[Book, Source]:
     parts = Parts(package := Package(data))
     book = Book(environment, parts, _main_part(parts))
     root, links = parts.tree(book.part), {link.id: link for link in parts.relationships(book.part)}
-    with _reading(book.part):
+    with reading(book.part):
         _read_settings(book, root)
     source = Source(package, _shared_strings(book), {})
     environment.find_region = partial(_region, package, book.part, list(environment.pool.texts))
@@ -62,15 +51,18 @@ def read_package(data: bytes, environment: Environment) -> tuple[Book, Source]:
     for tab in root.iterfind("{*}sheets/{*}sheet"):
         link = links.get(relationship_id(tab))
         sheet = book.attach_sheet(decode_units(tab.get("name", "")), link.part if link and link.part in parts else "")
-        with _reading(f"sheet {sheet.name!r}"):
+        with reading(f"sheet {sheet.name!r}"):
             if link is None and relationship_id(tab):
                 raise InputError("its part is missing")
             sheet.is_worksheet = link is not None and link.kind == "worksheet"
             if link is not None and sheet.is_worksheet:
-                source.sheets[link.part] = reader.read(sheet, link.part)
+                package.require(link.part)
                 book.read_tables(sheet)
-    with _reading("defined names"):
+        if sheet.is_worksheet:
+            reader.add(sheet)
+    with reading("defined names"):
         book.read_names()
+    reader.finish()
     book.stored_blocks, book.texts_of_file = book.last_block, len(environment.pool.texts)
     return book, source
 

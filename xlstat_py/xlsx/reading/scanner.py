@@ -21,6 +21,8 @@ from .cell_contents import FormulaSpans, ValueSpans, find_formulas, find_values
 from .opening_tags import read_cell_tags, read_row_tags
 from .tags import find_tags
 
+_NO_SEAMS = np.zeros(0, np.int64)
+
 
 class Layout(NamedTuple):
     """Where each row and cell stands, counted from the start of the piece."""
@@ -46,6 +48,13 @@ class Layout(NamedTuple):
     def name(self, cell: int) -> str:
         return cell_name(self.rows[cell], self.cols[cell])
 
+    def between(self, start: int, end: int) -> Layout:
+        """That of the whole rows between two places, counted from the first."""
+        rows, cells = (slice(*places.searchsorted((start, end))) for places in (self.row_starts, self.starts))
+        row_places = [np.maximum(places[rows] - start, -1) for places in self[1:4]]
+        cell_places = [places[cells] - start for places in self[8:]]
+        return Layout(self.row_numbers[rows], *row_places, *[facts[cells] for facts in self[4:8]], *cell_places)
+
     def address_ends(self, cells: Ints) -> Ints:
         """Just after each cell's `r` attribute."""
         letters = 1 + (self.cols[cells] >= 26).astype(np.int32) + (self.cols[cells] >= 26 + 26 * 26)
@@ -54,7 +63,8 @@ class Layout(NamedTuple):
 
 class Scan(NamedTuple):
     layout: Layout
-    hidden_rows: list[int]
+    hidden: Ints
+    """Indexes among the rows."""
     rich_values: dict[int, int]
     """The `vm` of the cells that have one, by their index."""
     values: ValueSpans
@@ -63,10 +73,10 @@ class Scan(NamedTuple):
     """The distinct lists of attributes that were not checked one by one, for an XML parser to judge."""
 
 
-def scan(data: bytes, start: int, end: int) -> Scan:
-    """`data[start:end]` holds whole rows, and at least 24 bytes follow it."""
+def scan(data: bytes, start: int, end: int, seams: Ints = _NO_SEAMS) -> Scan:
+    """`data[start:end]` holds whole rows, and at least 24 bytes follow it. At each seam another sheet's rows begin."""
     tags = find_tags(data, start, end)
-    rows = read_row_tags(tags)
+    rows = read_row_tags(tags, seams)
     cells = read_cell_tags(tags, rows)
     values = find_values(tags, cells)
     formulas = find_formulas(tags, cells, values)

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 import numpy as np
 
 from ...model.document.trees import parse_xml
 from ...values.errors import InputError
+from ...values.remembering import remembered
 from ..threads import in_threads
 from .normalizing import normalized_sheet
 from .quick_normalizing import quickly_normalized
@@ -23,11 +23,12 @@ T = TypeVar("T")
 PIECE_BYTES = 1 << 20
 _OPENING = re.compile(rb'<sheetData(?: xmlns="[^"<>]*")? ?(/?)>')
 _CLOSING = b"</sheetData>"
+_ROOM_TO_READ = 24
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-8)""", re.IGNORECASE)
 
 
 class SheetXml:
-    """`outline` is the sheet without its rows."""
+    """`outline` is the sheet without its rows, which stand between `start` and `end`."""
 
     def __init__(self, data: bytes, part: str) -> None:
         opening = _OPENING.search(data)
@@ -36,15 +37,10 @@ class SheetXml:
         if opening[1]:
             data = data[: opening.start(1)] + b">" + _CLOSING + data[opening.end() :]
         self.data, self.start, self.end = data, opening.end() - len(opening[1]), data.rfind(_CLOSING)
-        self.outline = data[: self.start] + data[self.end :]
-        try:
-            bodies = parse_xml(self.outline, part).findall("{*}sheetData")
-        except InputError:
-            raise Unusual from None
-        require(self.start <= self.end <= len(data) - 24 and len(bodies) == 1 and not len(bodies[0]))
+        self.part, self.outline = part, data[: self.start] + data[self.end :]
+        require(self.start <= self.end <= len(data) - _ROOM_TO_READ)
         # What looks like the rows could otherwise stand inside a comment.
         require(data.count(b"<!--", 0, self.start) == data.count(b"-->", 0, self.start))
-        self.prefixes = tuple(filter(None, bodies[0].nsmap))
         self.pieces: list[tuple[int, int]] = []
         start = self.start
         while start < self.end:
@@ -52,8 +48,25 @@ class SheetXml:
             self.pieces.append((start, end if end > 0 else self.end))
             start = self.pieces[-1][1]
 
+    @property
+    def row_bytes(self) -> int:
+        return self.end - self.start
 
-@lru_cache(maxsize=1024)
+    def has(self, text: bytes) -> bool:
+        """Whether it stands among the rows."""
+        return self.data.find(text, self.start, self.end) >= 0
+
+    def checked_prefixes(self) -> tuple[str, ...]:
+        """Those that the rows may use. The outline has to be well-formed, with the rows in their proper place."""
+        try:
+            bodies = list(parse_xml(self.outline, self.part).iterchildren("{*}sheetData"))
+        except InputError:
+            raise Unusual from None
+        require(len(bodies) == 1 and not len(bodies[0]))
+        return tuple(filter(None, bodies[0].nsmap))
+
+
+@remembered(1024, 200)
 def _are_well_formed(attributes: bytes, prefixes: tuple[str, ...]) -> bool:
     """Whether no attribute is repeated or has an unknown prefix."""
     declarations = "".join(f' xmlns:{prefix}="urn:{number}"' for number, prefix in enumerate(prefixes))
@@ -64,19 +77,37 @@ def _are_well_formed(attributes: bytes, prefixes: tuple[str, ...]) -> bool:
     return True
 
 
-def scan_sheet(data: bytes, part: str, digest: Callable[[SheetXml, int, Scan], T]) -> tuple[SheetXml, list[T]]:
-    """Scan each piece and pass it, with its offset, to `digest`, which may run in any thread."""
+def scan_together(sheets: list[SheetXml]) -> tuple[bytes, list[int], Scan]:
+    """Small sheets as one piece, because a scan has a fixed cost. Gives its bytes, and the bounds of the sheets in them.
+
+    Raises `Unusual`. None of them may be without rows.
+    """
+    declared = [xml.checked_prefixes() for xml in sheets]
+    data = b"".join([*[memoryview(xml.data)[xml.start : xml.end] for xml in sheets], _CLOSING.ljust(_ROOM_TO_READ)])
+    bounds = [0, *accumulate(xml.row_bytes for xml in sheets)]
+    found = scan(data, 0, bounds[-1], np.array(bounds[1:-1], np.int64))
+    prefixes, names = tuple(sorted(set().union(*declared))), b"".join(found.attribute_lists)
+    require(all(_are_well_formed(each, prefixes) for each in found.attribute_lists))
+    for prefix in prefixes:
+        if (used := f" {prefix}:".encode()) in names:
+            require(all(prefix in own or not xml.has(used) for xml, own in zip(sheets, declared, strict=True)))
+    return data, bounds, found
+
+
+def scan_sheet(data: bytes, part: str, digest: Callable[[bytes, int, Scan], T]) -> tuple[SheetXml, list[T]]:
+    """Scan each piece and pass it, with the bytes and its offset in them, to `digest`, which may run in any thread."""
 
     def attempt(data: bytes) -> tuple[SheetXml, list[T]]:
         xml = SheetXml(data, part)
+        prefixes = xml.checked_prefixes()
         if len(xml.pieces) > 1:
             # Once glibc has freed a block this large, it reuses smaller ones and stops asking the system for them.
             np.empty(24 * PIECE_BYTES, np.uint8)
 
         def work(piece: tuple[int, int]) -> tuple[int, int, T]:
             found = scan(xml.data, *piece)
-            require(all(_are_well_formed(each, xml.prefixes) for each in found.attribute_lists))
-            return found.layout.row_numbers[0], found.layout.row_numbers[-1], digest(xml, piece[0], found)
+            require(all(_are_well_formed(each, prefixes) for each in found.attribute_lists))
+            return found.layout.row_numbers[0], found.layout.row_numbers[-1], digest(xml.data, piece[0], found)
 
         results = list(in_threads(work, xml.pieces))
         if any(earlier[1] >= later[0] for earlier, later in pairwise(results)):

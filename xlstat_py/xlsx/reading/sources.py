@@ -52,19 +52,29 @@ class Piece(NamedTuple):
             scan.formulas.ends > scan.formulas.starts,
         )
 
+    def between(self, start: int, end: int) -> Piece:
+        """One sheet's share of a piece that has several."""
+        first, last = self.layout.starts.searchsorted((start, end)).tolist()
+        own = slice(*self.formulas.searchsorted((first, last)))
+        return Piece(self.layout.between(start, end), self.formulas[own] - first, self.shared[own], self.written[own])
+
 
 class SheetSource:
     """The part that a sheet came from. Its bytes are `kept` if they are few, or hold results that will change."""
 
-    def __init__(
-        self, package: Package, part: str, strings: SharedStrings, kept: tuple[SheetXml, list[Piece]] | None
-    ) -> None:
-        self._package, self._part, self._strings, self._kept = package, part, strings, kept
+    def __init__(self, package: Package, part: str, strings: SharedStrings) -> None:
+        self._package, self._part, self._strings = package, part, strings
+        self.kept: tuple[SheetXml, list[Piece], tuple[int, int] | None] | None = None
+        """With the sheet's bounds in its one piece, if that has other sheets too."""
 
     def scanned(self) -> tuple[SheetXml, list[Piece]]:
-        if self._kept is None:
-            self._kept = scan_sheet(self._package.read(self._part), self._part, lambda _, __, scan: Piece.of(scan))
-        return self._kept
+        if self.kept is None:
+            xml, pieces = scan_sheet(self._package.read(self._part), self._part, lambda _, __, scan: Piece.of(scan))
+        else:
+            xml, pieces, bounds = self.kept
+            pieces = [pieces[0].between(*bounds)] if bounds else pieces
+        self.kept = xml, pieces, None
+        return xml, pieces
 
     def _layouts(self) -> tuple[SheetXml, Scanned]:
         xml, pieces = self.scanned()

@@ -13,6 +13,7 @@ _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _FORBIDDEN = (b"]]>", "\ufffe".encode(), "\uffff".encode())
 _OTHER_ENTITY = re.compile(rb"&(?!(?:quot|apos|lt|gt|amp);)")
 _ANY_ENTITY = re.compile(rb"&[^;&]{0,10};?")
+_UNIT = re.compile(rb"_x[0-9A-Fa-f]{4}_")
 _WHOLE_TREE_BYTES = 64 << 20
 """A tree is faster than a stream, but takes ten times the size of its text."""
 _PLAIN_RUN = re.compile(rb'<t(?: xml:space="preserve")?>([^<]*)</t>')
@@ -37,6 +38,15 @@ def unescape_xml(data: bytes) -> bytes:
     for entity, character in _ENTITIES.items():
         data = data.replace(entity, character)
     return data
+
+
+def unescape_many(spelled: bytes, end: bytes) -> bytes:
+    """From texts that each end in `<` to plain UTF-8 in which each ends in `end`, a byte that UTF-8 does not have."""
+    spelled.decode()  # Bytes that are not UTF-8 would be taken for the marks between texts.
+    texts = unescape_xml(spelled.replace(b"<", end))
+    if not _UNIT.search(texts):
+        return texts
+    return end.join(decode_units(text.decode()).encode("utf-8", "surrogatepass") for text in texts.split(end))
 
 
 def read_text(data: bytes) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +40,7 @@ _FOLLOWERS = {
 }
 _PAIRS = bytes(kind * 16 + follower for kind, followers in _FOLLOWERS.items() for follower in followers)
 TAG_END = re.compile(rb'(?: +(?:[a-z]\w*:)?[A-Za-z]\w*="[\w $:./-]*")* ?/?>')
-_VALUE_OR_END = re.compile(rb'(="[^"])[^"]*| ?/?>')
+_NAME = re.compile(rb'( [\w:]+)="[^"]*"')
 _ATTRIBUTE = re.compile(rb'([\w:]+)="([^"]*)"')
 
 
@@ -50,7 +49,7 @@ class Unusual(Exception):
 
 
 def require(condition: Any) -> None:
-    if not (condition.all() if type(condition) is np.ndarray else condition):
+    if not (np.count_nonzero(condition) == len(condition) if type(condition) is np.ndarray else condition):
         raise Unusual
 
 
@@ -76,7 +75,8 @@ class Tags(NamedTuple):
 
 
 def slices(data: bytes, offset: int, starts: Ints, ends: Ints) -> list[bytes]:
-    starts, ends = (places.astype(np.int64) + offset for places in (starts, ends))
+    if offset:
+        starts, ends = np.add(starts, offset, dtype=np.int64), np.add(ends, offset, dtype=np.int64)
     return [data[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
@@ -84,10 +84,9 @@ def attributes(tag: bytes) -> dict[str, str]:
     return {name.decode(): value.decode(errors="replace") for name, value in _ATTRIBUTE.findall(tag)}
 
 
-def names_only(endings: Iterable[bytes], before: bytes = b"") -> set[bytes]:
-    """The distinct lists of attributes in these ends of tags, with their values cut short."""
-    lists = _VALUE_OR_END.sub(rb"\1", b"\n".join(endings)).split(b"\n")
-    return {before + each for each in set(lists)}
+def names_only(ending: bytes) -> bytes:
+    """The attributes at the end of a tag, without their values."""
+    return b'=""'.join(_NAME.findall(ending)) + b'=""' * (b"=" in ending)
 
 
 def find_tags(data: bytes, start: int, end: int) -> Tags:

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...model.runs import UNSET, expanded
+from ...model.runs import UNSET
 from ...model.sheet import Sheet
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, reading_order
 from ...values.cells import Ints, is_blank
+from ...values.distinct import expanded
 from ..package import Deflated, deflate
 from ..threads import in_threads
 from .speller import CELLS_AT_ONCE, Saving, Speller
