@@ -10,7 +10,8 @@ import numpy as np
 from ..syntax.address_text import parse_range
 from ..syntax.addresses import Rect
 from ..values.cells import Ints, Mask
-from .deferred import DeferredCells
+from ..values.errors import InputError
+from .deferred import DamagedSheet, DeferredCells
 from .document.parts import Parts
 from .document.trees import Element, is_on, whole_number
 from .formats import Formats
@@ -50,7 +51,10 @@ class SheetLayout(DeferredCells):
     @property
     def outline(self) -> Element:
         """The sheet's XML without its rows, for reading."""
-        return self.parts.tree(self.part)
+        try:
+            return self.parts.tree(self.part)
+        except InputError as error:
+            raise DamagedSheet(str(error)) from None
 
     def edit_outline(self) -> Element:
         self.reread()
@@ -71,8 +75,8 @@ class SheetLayout(DeferredCells):
     @cached_property
     def filtered(self) -> list[Rect]:
         """The ranges that have a filter set. The file marks rows that a filter hides as merely hidden."""
-        parts = [self.part, *self.parts.related(self.part, "table")] if self.part else []
-        filters = [found for part in parts for found in self.parts.tree(part).iterfind("{*}autoFilter")]
+        roots = [self.outline, *map(self.parts.tree, self.parts.related(self.part, "table"))] if self.part else []
+        filters = [found for root in roots for found in root.iterfind("{*}autoFilter")]
         return _ranges(found for found in filters if found.find("{*}filterColumn/*") is not None)
 
     @cached_property

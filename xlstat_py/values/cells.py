@@ -51,14 +51,21 @@ ERROR_CELLS = {error: cell_from_bits(ERROR_BITS + code) for code, error in enume
 FIXED_VALUES: dict[int, Scalar] = {BLANK_BITS: None, LOGICAL_BITS: False, LOGICAL_BITS + 1: True}
 FIXED_VALUES.update({ERROR_BITS + code: error for code, error in enumerate(ERRORS)})
 
+# NumPy would convert a type or a Python integer at each use, which costs more than the work on a short range.
+_INTEGERS = np.dtype(np.int64)
+_BLANK, _PENDING, _KIND_SHIFT = (np.array(number, _INTEGERS) for number in (BLANK_BITS, PENDING_BITS, 48))
+_FIRST_KIND, _TEXT_KIND, _ERROR_KIND, _FUNCTION_KIND = (
+    np.array(0x7FF8 + kind, _INTEGERS) for kind in (NUMBER, TEXT, ERROR, FUNCTION)
+)
+
 
 def bits(cells: Cells) -> Ints:
     """The cells as integers, which are equal exactly where the values are identical."""
-    return cells.view(np.int64)
+    return cells.view(_INTEGERS)
 
 
 def kinds(cells: Cells) -> Ints:
-    return np.maximum((bits(cells) >> 48) - 0x7FF8, 0)
+    return np.maximum((cells.view(_INTEGERS) >> _KIND_SHIFT) - _FIRST_KIND, 0)
 
 
 def is_number(cells: Cells) -> Mask:
@@ -67,7 +74,7 @@ def is_number(cells: Cells) -> Mask:
 
 
 def is_blank(cells: Cells) -> Mask:
-    return bits(cells) == BLANK_BITS
+    return cells.view(_INTEGERS) == _BLANK
 
 
 def is_logical(cells: Cells) -> Mask:
@@ -75,19 +82,19 @@ def is_logical(cells: Cells) -> Mask:
 
 
 def is_text(cells: Cells) -> Mask:
-    return (bits(cells) >> 48) == TEXT_BITS >> 48
+    return (cells.view(_INTEGERS) >> _KIND_SHIFT) == _TEXT_KIND
 
 
 def is_error(cells: Cells) -> Mask:
-    return (bits(cells) >> 48) == ERROR_BITS >> 48
+    return (cells.view(_INTEGERS) >> _KIND_SHIFT) == _ERROR_KIND
 
 
 def is_pending(cells: Cells) -> Mask:
-    return bits(cells) == PENDING_BITS
+    return cells.view(_INTEGERS) == _PENDING
 
 
 def is_function(cells: Cells) -> Mask:
-    return (bits(cells) >> 48) == FUNCTION_BITS >> 48
+    return (cells.view(_INTEGERS) >> _KIND_SHIFT) == _FUNCTION_KIND
 
 
 def is_true(cells: Cells) -> Mask:

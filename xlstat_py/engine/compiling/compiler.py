@@ -99,6 +99,12 @@ class Compiler:
         return scope.sheets[start : end + 1]
 
     def reference(self, node: tree.Reference, array: bool, as_value: bool, is_read: bool = True) -> Lazy:
+        if node.prefix is None and not self.sheet.link_state and not self.short_columns:
+            # Most references are to the formula's own sheet, which leaves nothing to look up.
+            own = Read.of_reference(self.sheet, node, self.bound)
+            if is_read:
+                self.program.own_reads[own] = None
+            return self.read(own, array, as_value)
         scope = self.scope_of(node.prefix)
         if scope is None:
             return links.missing()
@@ -243,11 +249,10 @@ class Compiler:
             combine = reference_operators.OPERATORS[node.operators[0]]
             parts = [self.compile(operand, array, False) for operand in node.operands]
             return self.valued(lambda frame: combine(frame, [part(frame) for part in parts]), array, as_value)
-        first, *others = [self.compile(operand, array, True) for operand in node.operands]
-        steps = [
-            (self.by_sheet_rules(operator, 2, operator.applier(2)), other)
-            for operator, other in zip(map(registry.operator, node.operators), others, strict=True)
-        ]
+        first, steps = self.compile(node.operands[0], array, True), []
+        for at, operator in enumerate(map(registry.operator, node.operators), 1):
+            apply = self.by_sheet_rules(operator, 2, operator.applier(2))
+            steps.append((apply, self.compile(node.operands[at], array, True)))
 
         def run(frame: Frame) -> Operand:
             value = first(frame)

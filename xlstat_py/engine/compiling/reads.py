@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,15 +44,10 @@ class Read(NamedTuple):
     @classmethod
     def of_reference(cls, sheet: Sheet, node: tree.Reference, bound: Params | None) -> Read:
         """`bound` holds the parameters where they are known already, as they are in a defined name."""
-
-        def edge(coordinate: tree.Coordinate | None, whole: int) -> Edge:
-            if coordinate is None:
-                return Edge(-1, whole, False)
-            param, relative = coordinate
-            return Edge(param, 0, relative) if bound is None else Edge(-1, bound[param], relative)
-
-        rows = edge(node.first_row, 0), edge(node.last_row, _ROWS)
-        return cls(sheet, *rows, edge(node.first_col, 0), edge(node.last_col, _COLS))
+        edges = _edges(node[1:])
+        if bound is not None:
+            edges = tuple([edge if edge.param < 0 else Edge(-1, bound[edge.param], edge.relative) for edge in edges])
+        return cls(sheet, *edges)
 
     @classmethod
     def of_table(cls, table: Table, node: tree.TableReference) -> Read | None:
@@ -82,9 +78,11 @@ class Read(NamedTuple):
 
     def area(self, params: Params, row: Any, col: Any) -> Area | MovingArea:
         top, left = self.corner(params, row, col)
-        top, last_row = _ordered(top, self.last_row.at(params, row) & _ROWS)
-        left, last_col = _ordered(left, self.last_col.at(params, col) & _COLS)
-        return reference(self.sheet, top, left, last_row + 1, last_col + 1)
+        (row_param, bottom, down), (col_param, right, across) = self.last_row, self.last_col
+        bottom, right = bottom if row_param < 0 else params[row_param], right if col_param < 0 else params[col_param]
+        top, bottom = _ordered(top, (bottom + row if down else bottom) & _ROWS)
+        left, right = _ordered(left, (right + col if across else right) & _COLS)
+        return reference(self.sheet, top, left, bottom + 1, right + 1)
 
     def addresses_along(self, params: Params, strip: Rect) -> range | None:
         """For a reference to one cell that moves with the formula along a strip, the addresses that it reads."""
@@ -107,6 +105,14 @@ class Read(NamedTuple):
         return cells.overlap(Rect(top, left, bottom, right))
 
 
+@lru_cache(maxsize=4096)
+def _edges(corners: tuple[tree.Coordinate | None, ...]) -> tuple[Edge, ...]:
+    """Formulas have little variety here, since a coordinate is only the number of a parameter."""
+    first_row, first_col, last_row, last_col = corners
+    sides = (first_row, 0), (last_row, _ROWS), (first_col, 0), (last_col, _COLS)
+    return tuple(Edge(side.param, 0, side.relative) if side else Edge(-1, whole, False) for side, whole in sides)
+
+
 def column_position(table: Table, name: str) -> int | None:
     wanted = name.strip().lower()
     return next((at for at, column in enumerate(table.columns) if column.strip().lower() == wanted), None)
@@ -119,13 +125,15 @@ def _ordered(first: Any, last: Any) -> tuple[Any, Any]:
 
 
 def _span(first: Edge, last: Edge, params: Params, low: int, high: int, mask: int) -> tuple[int, int]:
-    start, end = first.at(params, low) & mask, first.at(params, high) & mask
+    param, offset, relative = first
+    offset = offset if param < 0 else params[param]
+    start, end = ((offset + low) & mask, (offset + high) & mask) if relative else (offset & mask, offset & mask)
     if start > end:
         return 0, mask
     if first == last:
         return start, end
-    other_start, other_end = last.at(params, low) & mask, last.at(params, high) & mask
-    return (0, mask) if other_start > other_end else (min(start, other_start), max(end, other_end))
+    other_start, other_end = _span(last, last, params, low, high, mask)
+    return min(start, other_start), max(end, other_end)
 
 
 def _reach(

@@ -138,16 +138,22 @@ def _family_modules() -> Iterator[str]:
     yield from _family_files()
 
 
+@cache
+def _import_family(family: str) -> None:
+    import_module(f"..families.{family}", __package__)
+
+
 def find(name: str) -> Function | None:
     """Look a name up, importing only as many families as it takes."""
     if name not in _FUNCTIONS:
         for family in _family_modules():
-            import_module(f"..families.{family}", __package__)
+            _import_family(family)
             if name in _FUNCTIONS:
                 break
     return _FUNCTIONS.get(name)
 
 
+@cache
 def operator(sign: str) -> Function:
     find(sign)
     return _FUNCTIONS[sign]

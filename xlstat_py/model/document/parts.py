@@ -8,15 +8,16 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple, Protocol
-from urllib.parse import unquote
 
 from lxml import etree
 
+from ...values.remembering import remembered
 from .trees import Element, add_child, parse_xml, serialize
 
 CONTENT_TYPES = "[Content_Types].xml"
 SPREADSHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
+_USUAL_NAME = 200
 
 
 class Archive(Protocol):
@@ -36,15 +37,24 @@ class Relationship(NamedTuple):
     part: str
 
 
+@remembered(1024, _USUAL_NAME)
 def part_key(part: str) -> str:
     """Part names are compared without regard to case or escapes."""
-    return unquote(part).replace("\\", "/").lower()
+    if "%" in part:
+        from urllib.parse import unquote
+
+        part = unquote(part)
+    return part.replace("\\", "/").lower()
 
 
 def relationship_id(element: Element) -> str:
-    return next((value for key, value in element.items() if key.endswith("}id")), "")
+    for key, value in element.items():
+        if key.endswith("}id"):
+            return value
+    return ""
 
 
+@remembered(1024, _USUAL_NAME)
 def relationships_part(part: str) -> str:
     folder, name = posixpath.split(part)
     return posixpath.join(folder, "_rels", f"{name}.rels")
@@ -109,7 +119,7 @@ class Parts:
         key = part_key(owner)
         if key not in self._links:
             part = relationships_part(owner)
-            links = self.tree(part).iterfind("{*}Relationship") if part in self else ()
+            links = self.tree(part).iterchildren("{*}Relationship") if part in self else ()
             self._links[key] = [_relationship(owner, link) for link in links if link.get("TargetMode") != "External"]
         return self._links[key]
 
@@ -206,6 +216,10 @@ class Parts:
 
 
 def _relationship(owner: str, link: Element) -> Relationship:
-    target = posixpath.join("/", posixpath.dirname(owner), link.get("Target", "").replace("\\", "/"))
     kind = link.get("Type", "").rpartition("/")[2].replace("extendedProperties", "extended-properties")
-    return Relationship(link.get("Id", ""), kind, posixpath.normpath(target).lstrip("/"))
+    return Relationship(link.get("Id", ""), kind, _resolved(link.get("Target", ""), owner))
+
+
+@remembered(1024, _USUAL_NAME)
+def _resolved(target: str, owner: str) -> str:
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(owner), target.replace("\\", "/"))).lstrip("/")

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import io
 import threading
-from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Container
 from typing import Any, TypeAlias
 
 from lxml import etree
@@ -28,16 +27,15 @@ class _Parsers(threading.local):
 _OF_THIS_THREAD = _Parsers()
 
 
-@contextmanager
-def _parsing(data: bytes, part: str) -> Iterator[None]:
+def _check_size(data: bytes, part: str) -> None:
     if len(data) > MAX_TREE_BYTES:
         raise InputError(f"{part} is larger than {MAX_TREE_BYTES >> 20} MB")
-    try:
-        yield
-    except etree.XMLSyntaxError as error:
-        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
-            raise MemoryError from None
-        raise InputError(f"{part} is not well-formed XML: {error.msg}") from None
+
+
+def _refusal(error: Any, part: str) -> Exception:
+    if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+        return MemoryError()
+    return InputError(f"{part} is not well-formed XML: {error.msg}")
 
 
 def _without_doctype(element: Element, part: str) -> Element:
@@ -47,17 +45,23 @@ def _without_doctype(element: Element, part: str) -> Element:
 
 
 def parse_xml(data: bytes, part: str) -> Element:
-    with _parsing(data, part):
+    _check_size(data, part)
+    try:
         return _without_doctype(etree.fromstring(data, _OF_THIS_THREAD.parser), part)
+    except etree.XMLSyntaxError as error:
+        raise _refusal(error, part) from None
 
 
 def parse_streaming(data: bytes, part: str, name: str, read: Callable[[Element], None]) -> Element:
     """`parse_xml`, passing each element of this name to `read` as soon as it is whole, so that it can be emptied."""
-    with _parsing(data, part):
+    _check_size(data, part)
+    try:
         events = etree.iterparse(io.BytesIO(data), tag=f"{{*}}{name}", **_SAFELY)
         for _, element in events:
             read(_without_doctype(element, part))
         return _without_doctype(events.root, part)
+    except etree.XMLSyntaxError as error:
+        raise _refusal(error, part) from None
 
 
 def serialize(root: Element) -> bytes:

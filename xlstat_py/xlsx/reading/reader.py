@@ -40,7 +40,7 @@ def _shared_strings(book: Book) -> SharedStrings:
 
 
 def read_package(data: bytes, environment: Environment) -> tuple[Book, Source]:
-    parts = Parts(package := Package(data))
+    parts = Parts(package := Package(bytes(data)))
     book = Book(environment, parts, _main_part(parts))
     root, links = parts.tree(book.part), {link.id: link for link in parts.relationships(book.part)}
     with reading(book.part):

@@ -23,7 +23,7 @@ T = TypeVar("T")
 PIECE_BYTES = 1 << 20
 _OPENING = re.compile(rb'<sheetData(?: xmlns="[^"<>]*")? ?(/?)>')
 _CLOSING = b"</sheetData>"
-_ROOM_TO_READ = 24
+_ROOM_TO_READ, _LONG_TAIL = 24, 2048
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-8)""", re.IGNORECASE)
 
 
@@ -58,8 +58,12 @@ class SheetXml:
 
     def checked_prefixes(self) -> tuple[str, ...]:
         """Those that the rows may use. The outline has to be well-formed, with the rows in their proper place."""
+        outline = self.outline
+        if len(outline) - self.start > _LONG_TAIL:
+            # What follows the rows has no bearing on them, and is parsed when something needs it.
+            outline = outline[: self.start + len(_CLOSING)] + outline[outline.rfind(b"</") :]
         try:
-            bodies = list(parse_xml(self.outline, self.part).iterchildren("{*}sheetData"))
+            bodies = list(parse_xml(outline, self.part).iterchildren("{*}sheetData"))
         except InputError:
             raise Unusual from None
         require(len(bodies) == 1 and not len(bodies[0]))
@@ -78,7 +82,7 @@ def _are_well_formed(attributes: bytes, prefixes: tuple[str, ...]) -> bool:
 
 
 def scan_together(sheets: list[SheetXml]) -> tuple[bytes, list[int], Scan]:
-    """Small sheets as one piece, because a scan has a fixed cost. Gives its bytes, and the bounds of the sheets in them.
+    """Small sheets as one piece, because a scan has a fixed cost. Gives its bytes, and the sheets' bounds in them.
 
     Raises `Unusual`. None of them may be without rows.
     """

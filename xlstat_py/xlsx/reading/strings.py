@@ -71,10 +71,13 @@ def write_texts(texts: list[str]) -> list[bytes]:
 
 def rich_text(item: Element) -> str:
     """The text of an `si` or `is` element, without its phonetic guide."""
-    if len(item) == 1 and item[0].tag.endswith("}t"):
-        return decode_units(item[0].text or "")
-    runs = item.findall("{*}t") + item.findall("{*}r/{*}t")
-    return decode_units("".join(run.text or "" for run in runs))
+    if len(item) == 1 and (only := item[0]).tag.endswith("}t"):
+        return decode_units(only.text or "")
+    runs = [
+        *item.iterchildren("{*}t"),
+        *[run for each in item.iterchildren("{*}r") for run in each.iterchildren("{*}t")],
+    ]
+    return decode_units("".join([run.text or "" for run in runs]))
 
 
 def inline_text(content: bytes) -> str:
@@ -106,9 +109,8 @@ def shared_strings(data: bytes, part: str) -> tuple[list[str], list[int]]:
     if len(data) > _WHOLE_TREE_BYTES:
         return _streamed_strings(data, part)
     root = parse_xml(data, part)
-    if next(root.iter("{*}r", "{*}rPh"), None) is None:
-        texts = [run.text or "" for run in root.iter("{*}t")]
-        if len(texts) == len(root):
-            return list(map(decode_units, texts)) if "_x" in "".join(texts) else texts, []
+    rich = {found.getparent() for found in root.iter("{*}r", "{*}rPh")}
+    if not rich and len(texts := [run.text or "" for run in root.iter("{*}t")]) == len(root):
+        return list(map(decode_units, texts)) if "_x" in "".join(texts) else texts, []
     items = list(root.iterchildren("{*}si"))
-    return list(map(rich_text, items)), [at for at, item in enumerate(items) if _is_rich(item)]
+    return list(map(rich_text, items)), [at for at, item in enumerate(items) if item in rich]
