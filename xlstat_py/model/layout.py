@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from .deferred import DamagedSheet, DeferredCells
 from .document.parts import Parts
 from .document.trees import Element, is_on, whole_number
 from .formats import Formats
-from .pivots import Pivot
-from .styles import Styles
+
+if TYPE_CHECKING:
+    from .pivots import Pivot
+    from .styles import Styles
 
 _PADDING = 5 / 7
 """A stored width includes 5 pixels, and the usual font's digits have 7."""

@@ -1,7 +1,5 @@
 """Cell addresses. Inside the package rows and columns count from 0, and a rectangle's ends are exclusive."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import Any, NamedTuple
@@ -61,11 +59,11 @@ class Rect(NamedTuple):
     right: int
 
     @classmethod
-    def cell(cls, row: int, col: int) -> Rect:
+    def cell(cls, row: int, col: int) -> "Rect":
         return cls(row, col, row + 1, col + 1)
 
     @classmethod
-    def around(cls, rows: Any, cols: Any) -> Rect:
+    def around(cls, rows: Any, cols: Any) -> "Rect":
         """The smallest rectangle that holds the cells in two arrays."""
         return cls(int(rows.min()), int(cols.min()), int(rows.max()) + 1, int(cols.max()) + 1)
 
@@ -77,12 +75,12 @@ class Rect(NamedTuple):
     def size(self) -> int:
         return (self.bottom - self.top) * (self.right - self.left)
 
-    def overlap(self, other: Rect) -> Rect | None:
+    def overlap(self, other: "Rect") -> "Rect | None":
         top, left = max(self.top, other.top), max(self.left, other.left)
         bottom, right = min(self.bottom, other.bottom), min(self.right, other.right)
         return Rect(top, left, bottom, right) if top < bottom and left < right else None
 
-    def hull(self, other: Rect) -> Rect:
+    def hull(self, other: "Rect") -> "Rect":
         top, left = min(self.top, other.top), min(self.left, other.left)
         return Rect(top, left, max(self.bottom, other.bottom), max(self.right, other.right))
 

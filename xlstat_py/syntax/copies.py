@@ -3,8 +3,6 @@
 The parser says, from one example of a skeleton, which of its blanks are parameters. The rest must agree exactly.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple

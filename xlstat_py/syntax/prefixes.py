@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from .function_names import BUILT_IN, FILE_PREFIXES, declares
 from .tokens import FormulaError, Token, tokenize
@@ -23,18 +22,17 @@ def split_mark(name: str) -> tuple[str, str]:
     return (found[0].lower(), name[found.end() :]) if found else ("", name)
 
 
-@dataclass
 class _Bracket:
     """An open call, parenthesis or array constant."""
 
-    function: str = ""
-    is_bare: bool = False
-    holds_functions: bool = False
-    position: int = 0
-    variables: dict[str, bool] = field(default_factory=dict)
-    """Those in scope, and whether each was declared without its prefix."""
-    declared: dict[str, bool] = field(default_factory=dict)
-    """A variable of LET is not in scope in its own value."""
+    def __init__(
+        self, variables: dict[str, bool], function: str = "", is_bare: bool = False, holds_functions: bool = False
+    ) -> None:
+        self.function, self.is_bare, self.holds_functions, self.position = function, is_bare, holds_functions, 0
+        self.variables = variables
+        """Those in scope, and whether each was declared without its prefix."""
+        self.declared: dict[str, bool] = {}
+        """A variable of LET is not in scope in its own value."""
 
     def next_argument(self) -> None:
         self.position += 1
@@ -49,7 +47,7 @@ class _Bracket:
 
 
 def _respelled(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
-    brackets = [_Bracket()]
+    brackets = [_Bracket({})]
     for before, token, after in zip([tokens[-1], *tokens], tokens, tokens[1:], strict=False):
         inner = brackets[-1]
         mark, name = split_mark(token.text.removesuffix("(") or " ")
@@ -60,7 +58,7 @@ def _respelled(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
         elif token.kind in (")", "}") and len(brackets) > 1:
             brackets.pop()
         elif token.kind in ("(", "{"):
-            brackets.append(_Bracket(variables=inner.variables))
+            brackets.append(_Bracket(inner.variables))
         elif token.kind == "function":
             function = name.upper() if is_bare or mark.startswith("_xlfn.") else ""
             if is_bare and function in FILE_PREFIXES:
@@ -68,7 +66,7 @@ def _respelled(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
             elif lacks_mark and function not in BUILT_IN:
                 yield token, f"_xlpm.{token.text}"
             stacks = function in ("HSTACK", "VSTACK") and inner.wants_function(False)
-            brackets.append(_Bracket(function, is_bare, stacks, variables=inner.variables))
+            brackets.append(_Bracket(inner.variables, function, is_bare, stacks))
         elif is_argument and after.kind == "," and declares(inner.function, inner.position):
             if token.kind == "name":
                 inner.declared = {name.lower(): is_bare}

@@ -1,7 +1,5 @@
 """A formula with its references and numbers taken out as parameters."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple, TypeAlias
 
 from .addresses import MAX_COLS, MAX_ROWS, column_letters

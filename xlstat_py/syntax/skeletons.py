@@ -1,7 +1,5 @@
 """Blank out whatever looks like a number or a column in many formulas at once, which leaves their skeletons."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +39,7 @@ class Skeletons(NamedTuple):
     """Each formula's place in `distinct`."""
 
     @classmethod
-    def of(cls, texts: bytes) -> Skeletons:
+    def of(cls, texts: bytes) -> "Skeletons":
         """`texts` holds formulas in UTF-8, each closed by END. This may run in any thread."""
         data = END * 5 + texts + END * 8
         runs, skeletons = _blank_out(data)

@@ -4,8 +4,6 @@ References and numbers hold no values of their own, only indexes into a tuple of
 formulas of one shape share one tree.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
@@ -81,31 +79,31 @@ class Call(NamedTuple):
     """A function by name, without the `mark` that the file puts before it, such as `_xlfn.`, `_xlpm.` or `_xll.`."""
 
     name: str
-    args: tuple[Node, ...]
+    args: "tuple[Node, ...]"
     mark: str = ""
 
 
 class Invocation(NamedTuple):
     """A call of an expression's result, as in `LAMBDA(x,x+1)(2)`."""
 
-    callee: Node
-    args: tuple[Node, ...]
+    callee: "Node"
+    args: "tuple[Node, ...]"
 
 
 class Unary(NamedTuple):
     operator: str
-    operand: Node
+    operand: "Node"
 
 
 class Chain(NamedTuple):
     """Operators of one precedence, applied left to right. It is flat so that a long sum is not a deep tree."""
 
     operators: tuple[str, ...]
-    operands: tuple[Node, ...]
+    operands: "tuple[Node, ...]"
 
 
 class Parentheses(NamedTuple):
-    inner: Node
+    inner: "Node"
 
 
 Node: TypeAlias = (

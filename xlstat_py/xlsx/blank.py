@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import zipfile
 from functools import cache
 
 from ..model.document.parts import CONTENT_TYPES, SPREADSHEET_TYPE
@@ -45,6 +44,8 @@ def _theme() -> str:
 @cache
 def blank_package() -> bytes:
     """It has no sheets yet."""
+    import zipfile
+
     parts = {
         CONTENT_TYPES: f'<Types xmlns="{_PACKAGE}/content-types">'
         '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'

@@ -1,7 +1,5 @@
 """The zip container: its parts, and a copy of it with some parts replaced."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import IO, Any, NamedTuple
@@ -52,7 +50,7 @@ class Package:
         if any(member.flags & ENCRYPTED for member in self._members.values()):
             raise InputError("the workbook is encrypted; save a copy without a password")
 
-    def __reduce__(self) -> tuple[type[Package], tuple[bytes]]:
+    def __reduce__(self) -> "tuple[type[Package], tuple[bytes]]":
         return Package, (self._data,)
 
     def size(self) -> int:

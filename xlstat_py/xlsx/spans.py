@@ -1,7 +1,5 @@
 """Cut and replace many spans of a byte string at once."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,7 +17,7 @@ class Edits(NamedTuple):
     lengths: Ints
 
     @classmethod
-    def of(cls, starts: Ints, ends: Ints, parts: Sequence[bytes]) -> Edits:
+    def of(cls, starts: Ints, ends: Ints, parts: Sequence[bytes]) -> "Edits":
         return cls(starts, ends, b"".join(parts), np.fromiter(map(len, parts), np.int64, len(parts)))
 
 

@@ -1,7 +1,5 @@
 """The records of a zip file (PKWARE's APPNOTE, 4.3). `zipfile` cannot copy a member without unpacking it."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Iterable, Sequence
 from struct import Struct

@@ -13,7 +13,6 @@ from ...syntax.function_names import STORED_NAMES
 from ...syntax.parser import parse_stored
 from ...syntax.shape import Shape
 from ...values.errors import NUM
-from . import pictures
 from .compiler import Compiler
 from .program import Program, uncalculable
 
@@ -43,6 +42,8 @@ class Programs:
             program.work = _WORK_OF_A_RUN + _WORK_OF_A_NAME * names + _WORK_OF_A_CHARACTER * length
             program.work_of_a_lane = length
             if self._has_pictures:
+                from . import pictures
+
                 program.run = pictures.guarded(program.run, sheet, program.reads)
         return program
 

@@ -1,7 +1,5 @@
 """The ranges that a formula names, as functions of the cell that holds it."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -42,7 +40,7 @@ class Read(NamedTuple):
     last_col: Edge
 
     @classmethod
-    def of_reference(cls, sheet: Sheet, node: tree.Reference, bound: Params | None) -> Read:
+    def of_reference(cls, sheet: Sheet, node: tree.Reference, bound: Params | None) -> "Read":
         """`bound` holds the parameters where they are known already, as they are in a defined name."""
         edges = _edges(node[1:])
         if bound is not None:
@@ -50,7 +48,7 @@ class Read(NamedTuple):
         return cls(sheet, *edges)
 
     @classmethod
-    def of_table(cls, table: Table, node: tree.TableReference) -> Read | None:
+    def of_table(cls, table: Table, node: tree.TableReference) -> "Read | None":
         """None if the table has no such column or part."""
         top, left, bottom, right = table.rect
         if node.first_column is not None and node.last_column is not None:

@@ -1,7 +1,5 @@
 """A function's parameters, read from its annotations."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from inspect import CO_VARARGS

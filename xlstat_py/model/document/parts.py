@@ -1,7 +1,5 @@
 """A workbook's parts and the relationships between them (ECMA-376 Part 2), as they are after any edits."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable

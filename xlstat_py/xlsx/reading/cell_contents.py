@@ -1,7 +1,5 @@
 """Find the formula and the value inside each scanned cell."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

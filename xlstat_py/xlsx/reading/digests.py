@@ -1,7 +1,5 @@
 """What can be read from a scanned piece in any thread, before the workbook's pool and formulas are needed."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

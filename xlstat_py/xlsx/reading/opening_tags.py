@@ -1,7 +1,5 @@
 """Read the opening tags of rows and cells: where each stands, and a cell's style and type."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -8,8 +8,6 @@ It accepts only the spelling that Excel and the common libraries write, and chec
 Anything else raises `Unusual`, and an XML library then normalizes the sheet or refuses it.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +46,7 @@ class Layout(NamedTuple):
     def name(self, cell: int) -> str:
         return cell_name(self.rows[cell], self.cols[cell])
 
-    def between(self, start: int, end: int) -> Layout:
+    def between(self, start: int, end: int) -> "Layout":
         """That of the whole rows between two places, counted from the first."""
         rows, cells = (slice(*places.searchsorted((start, end))) for places in (self.row_starts, self.starts))
         row_places = [np.maximum(places[rows] - start, -1) for places in self[1:4]]

@@ -14,8 +14,6 @@ from ...model.document.trees import parse_xml
 from ...values.errors import InputError
 from ...values.remembering import remembered
 from ..threads import in_threads
-from .normalizing import normalized_sheet
-from .quick_normalizing import quickly_normalized
 from .scanner import Scan, scan
 from .tags import Unusual, require
 
@@ -120,6 +118,9 @@ def scan_sheet(data: bytes, part: str, digest: Callable[[bytes, int, Scan], T]) 
 
     with suppress(Unusual):
         return attempt(data)
+    from .normalizing import normalized_sheet
+    from .quick_normalizing import quickly_normalized
+
     if (normalized := quickly_normalized(data)) != data:
         with suppress(Unusual):
             return attempt(normalized)

@@ -70,9 +70,11 @@ class SheetReader:
         texts = "\n".join({shape.text for shape, _ in self._filler.index.formulas}).lower()
         texts += "\n".join([name.formula for name in self.book.names.values() if name.name.lower() in texts]).lower()
         with_tables = {table.sheet for key, table in self.book.tables.items() if key in texts}
+        # A workbook without formulas is opened for its data.
+        is_all_data = not self.book.blocks
         for sheet, xml in self._waiting.items():
             name = sheet.name.lower().replace("'", "''")
-            if sheet in with_tables or f"{name}!" in texts or f"{name}'!" in texts:
+            if is_all_data or sheet in with_tables or f"{name}!" in texts or f"{name}'!" in texts:
                 self._queue(sheet, xml)
             else:
                 self._keep_outline(sheet, xml)

@@ -1,7 +1,5 @@
 """What is kept of the file, for reading formats later and for writing it back. Copies of a workbook share it."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +10,6 @@ from ...model.formats import ROWS, CellDetails, Lines
 from ...model.runs import CellRuns
 from ...values.cells import PAYLOAD, Cells, Ints, Mask, bits
 from ..package import Package
-from .formats import Scanned, read_cell_styles, read_columns, read_details, read_rows
 from .scanner import Layout, Scan
 from .sheet_xml import SheetXml, scan_sheet
 
@@ -44,7 +41,7 @@ class Piece(NamedTuple):
     """For each formula, whether the cell holds its text."""
 
     @classmethod
-    def of(cls, scan: Scan) -> Piece:
+    def of(cls, scan: Scan) -> "Piece":
         return cls(
             scan.layout,
             scan.formulas.cells.astype(np.int32),
@@ -52,7 +49,7 @@ class Piece(NamedTuple):
             scan.formulas.ends > scan.formulas.starts,
         )
 
-    def between(self, start: int, end: int) -> Piece:
+    def between(self, start: int, end: int) -> "Piece":
         """One sheet's share of a piece that has several."""
         first, last = self.layout.starts.searchsorted((start, end)).tolist()
         own = slice(*self.formulas.searchsorted((first, last)))
@@ -76,18 +73,24 @@ class SheetSource:
         self.kept = xml, pieces, None
         return xml, pieces
 
-    def _layouts(self) -> tuple[SheetXml, Scanned]:
+    def _layouts(self) -> tuple[SheetXml, list[tuple[int, Layout]]]:
         xml, pieces = self.scanned()
         return xml, [(start, piece.layout) for (start, _), piece in zip(xml.pieces, pieces, strict=True)]
 
     def lines(self, axis: int) -> Lines:
+        from .formats import read_columns, read_rows
+
         xml, layouts = self._layouts()
         return read_rows(xml.data, layouts) if axis == ROWS else read_columns(parse_xml(xml.outline, self._part))
 
     def cell_styles(self) -> CellRuns:
+        from .formats import read_cell_styles
+
         return read_cell_styles(self._layouts()[1])
 
     def details(self) -> CellDetails:
+        from .formats import read_details
+
         xml, layouts = self._layouts()
         return read_details(xml.data, layouts, self._strings.is_rich)
 

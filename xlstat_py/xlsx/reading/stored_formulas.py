@@ -1,7 +1,5 @@
 """The formulas of scanned sheets, as the rectangles that become their blocks."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

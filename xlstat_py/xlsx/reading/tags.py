@@ -1,7 +1,5 @@
 """Find the tags in a piece of a worksheet's bytes, and check that they follow one another as rows and cells do."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Cells of the model as a worksheet spells them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
 from typing import IO
 
 from ...model.book import Book
@@ -14,8 +13,6 @@ from ...syntax.parser import parse_stored
 from ...syntax.prefixes import with_prefixes
 from ..package import APPLICATION, Deflated, deflate
 from ..reading.sources import Source
-from .metadata import dynamic_array_index
-from .shared_strings import first_shared_strings
 from .sheets import sheet_part
 from .speller import Saving
 
@@ -32,14 +29,19 @@ def write_package(book: Book, parts: Parts, source: Source, target: IO[bytes], h
     `has_placeholders` says that some cells hold an error only because we could not calculate them.
     """
 
-    @cache
     def dynamic_mark() -> bytes:
+        from .metadata import dynamic_array_index
+
         return b' cm="%d"' % dynamic_array_index(parts, book.part)
 
     # Beside macros, a bare TEXTJOIN that Excel stored is one of them.
     mends = book.has_placeholders or not parts.related(book.part, "vbaProject")
-    unprefixed = {block.shape for block in book.blocks.values() if block.shape.lacks_prefix and mends}
-    strings = source.strings if len(source.strings.cells) or not book.edited else first_shared_strings(book, parts)
+    unprefixed = {block.shape for block in book.blocks.values() if block.shape.lacks_prefix} if mends else set()
+    strings = source.strings
+    if book.edited and not len(strings.cells):
+        from .shared_strings import first_shared_strings
+
+        strings = first_shared_strings(book, parts)
     saving = Saving(book, strings, dynamic_mark, unprefixed)
     contents: dict[str, Iterable[Deflated]] = {}
     for sheet in book.sheets:
