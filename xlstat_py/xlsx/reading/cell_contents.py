@@ -11,7 +11,7 @@ from .opening_tags import INLINE, CellTags
 from .tags import EMPTY, FORMULA, INLINE_STRING, TAG_END, VALUE, Tags, attributes, names_only, require
 
 _V_TAG = re.compile(rb'<v(?: xml:space="preserve")? ?/?>')
-_SHARED_F = re.compile(rb'<f t="shared"(?: ref="[A-Z0-9:]+")?(?: ca="1")? si="([0-9]{1,9})"/?>')
+_SHARED_F = re.compile(rb'<f t="shared"(?: ref="[A-Z0-9:]+")?( ca="1")? si="([0-9]{1,9})"/?>')
 _PLAIN_F, _FOLLOWER_F = b"<f>", b'<f t="shared" si="'
 
 
@@ -93,7 +93,8 @@ def _formula_tags(
     groups, fills, attribute_lists = {}, {}, set()
     for tag in set(tags):
         if first_copy := _SHARED_F.fullmatch(tag):
-            groups[tag] = int(first_copy[1])
+            groups[tag] = int(first_copy[2])
+            attribute_lists.add(b' ca=""' if first_copy[1] else b"")
             continue
         found = attributes(tag)
         require(TAG_END.fullmatch(tag, 2) and found.get("si", "0").isdecimal())

@@ -15,14 +15,14 @@ from ...syntax.addresses import MAX_COLS
 from ...syntax.digits import digit_counts, leading_integers, words_of
 from ...values.cells import Ints, Mask
 from . import opening_tags
-from .scanner import Layout
+from .sources import Piece
 from .tags import slices
 
 _ATTRIBUTE = re.compile(rb' ([\w:]+)="([^"]*)"')
 _KEPT_ON_CELL = re.compile(rb' (?:vm|ph)="\w*"')
 _KEPT_ON_FORMULA = re.compile(rb' (?:a?ca|bx)="(?:1|true)"')
 _RICH = re.compile(rb"<r[P>]|<phoneticPr")
-Scanned = list[tuple[int, Layout]]
+Scanned = list[tuple[int, Piece]]
 """Each piece of a sheet, with where it starts."""
 
 
@@ -48,7 +48,7 @@ def _row_attributes(ending: bytes) -> Attributes:
 
 def read_rows(data: bytes, pieces: Scanned) -> Lines:
     kinds, rows, numbers = Numbering[Attributes](), [], []
-    for offset, layout in pieces:
+    for offset, (layout, *_) in pieces:
         starts = layout.row_starts + len('<row r=""') + digit_counts(layout.row_numbers + 1)
         longer = (layout.row_contents - starts > len("/>")).nonzero()[0]
         endings = slices(data, offset, starts[longer], layout.row_contents[longer])
@@ -59,11 +59,14 @@ def read_rows(data: bytes, pieces: Scanned) -> Lines:
 
 
 def read_cell_styles(pieces: Scanned) -> CellRuns:
-    return CellRuns.of(*[_joined([getattr(each, name) for _, each in pieces]) for name in ("rows", "cols", "styles")])
+    return CellRuns.of(
+        *[_joined([getattr(each.layout, name) for _, each in pieces]) for name in ("rows", "cols", "styles")]
+    )
 
 
-def _unusual_cells(data: bytes, offset: int, layout: Layout, is_rich: Mask) -> Iterator[tuple[int, CellDetail]]:
+def _unusual_cells(data: bytes, offset: int, piece: Piece, is_rich: Mask) -> Iterator[tuple[int, CellDetail]]:
     """Those that may have a `CellDetail`, found without a look at each cell."""
+    layout = piece.layout
     if not len(layout.rows):
         return
     has_rich_text = np.zeros(len(layout.rows), np.bool_)
@@ -83,7 +86,7 @@ def _unusual_cells(data: bytes, offset: int, layout: Layout, is_rich: Mask) -> I
     if (layout.types == opening_tags.INLINE).any():
         has_rich_text[cells_with(_RICH)] = True
     unusual = has_rich_text | (layout.contents - layout.type_ends > len(" />"))
-    if data.find(b'ca="', offset, end) >= 0 or data.find(b'bx="', offset, end) >= 0:
+    if b"ca=" in piece.attribute_names or b"bx=" in piece.attribute_names:
         unusual[cells_with(_KEPT_ON_FORMULA)] = True
     at = unusual.nonzero()[0]
     tags = slices(data, offset, layout.type_ends[at], layout.contents[at])
@@ -101,9 +104,9 @@ def read_details(data: bytes, pieces: Scanned, is_rich: Mask) -> CellDetails:
     """`is_rich` says which shared strings are more than their text."""
     kinds = Numbering[CellDetail]()
     found = [
-        (layout.rows.item(cell), layout.cols.item(cell), kinds.number(detail))
-        for offset, layout in pieces
-        for cell, detail in _unusual_cells(data, offset, layout, is_rich)
+        (piece.layout.rows.item(cell), piece.layout.cols.item(cell), kinds.number(detail))
+        for offset, piece in pieces
+        for cell, detail in _unusual_cells(data, offset, piece, is_rich)
         if any(detail)
     ]
     return CellDetails(CellRuns.of(*np.array(found, np.int64).reshape(-1, 3).T), kinds.items)

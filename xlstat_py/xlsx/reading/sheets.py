@@ -14,7 +14,7 @@ from ...model.sheet import Sheet
 from ...values.environment import Environment, current
 from ...values.errors import InputError
 from . import sheet_xml
-from .digests import digest
+from .digests import Digest, digest
 from .filling import Filler
 from .sheet_xml import SheetXml, scan_sheet, scan_together
 from .sources import SheetSource, Source
@@ -118,8 +118,14 @@ class SheetReader:
             self._keep_outline(sheet, xml)
             if digests:
                 self._filler.fill([sheet], digests, [])
-        if sheet.has_formulas or len(xml.pieces) < 2:
-            self.source.sheets[sheet.part].kept = xml, [each.piece for each in digests], None
+        self._keep_source(sheet, xml, digests)
+
+    def _keep_source(self, sheet: Sheet, xml: SheetXml, digests: list[Digest]) -> None:
+        source, pieces = self.source.sheets[sheet.part], [each.piece for each in digests]
+        if sheet.has_formulas or len(pieces) < 2:
+            source.kept = xml, pieces, None
+        elif not any(piece.has_formats(self.source.strings) for piece in pieces):
+            source.bare_outline = xml.outline
 
     def _keep_outline(self, sheet: Sheet, xml: SheetXml) -> None:
         self.book.parts.keep_outline(sheet.part, xml.outline)
@@ -136,5 +142,4 @@ class SheetReader:
                 xml, digests = scan_sheet(package.read(sheet.part), sheet.part, digest)
                 self._filler.fill([sheet], digests, [])
         self._bytes_taken += sheet.store.bytes_held
-        if len(xml.pieces) < 2:
-            self.source.sheets[sheet.part].kept = xml, [each.piece for each in digests], None
+        self._keep_source(sheet, xml, digests)

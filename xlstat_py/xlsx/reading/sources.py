@@ -10,6 +10,7 @@ from ...model.formats import ROWS, CellDetails, Lines
 from ...model.runs import CellRuns
 from ...values.cells import PAYLOAD, Cells, Ints, Mask, bits
 from ..package import Package
+from .opening_tags import INLINE
 from .scanner import Layout, Scan
 from .sheet_xml import SheetXml, scan_sheet
 
@@ -39,6 +40,8 @@ class Piece(NamedTuple):
     shared: Ints
     written: Ints
     """For each formula, whether the cell holds its text."""
+    attribute_names: bytes
+    """Those of its rows, and the rarer ones of its cells and formulas."""
 
     @classmethod
     def of(cls, scan: Scan) -> "Piece":
@@ -47,13 +50,23 @@ class Piece(NamedTuple):
             scan.formulas.cells.astype(np.int32),
             scan.formulas.shared,
             scan.formulas.ends > scan.formulas.starts,
+            b"".join(scan.attribute_lists),
         )
 
     def between(self, start: int, end: int) -> "Piece":
         """One sheet's share of a piece that has several."""
         first, last = self.layout.starts.searchsorted((start, end)).tolist()
         own = slice(*self.formulas.searchsorted((first, last)))
-        return Piece(self.layout.between(start, end), self.formulas[own] - first, self.shared[own], self.written[own])
+        formulas = self.formulas[own] - first, self.shared[own], self.written[own]
+        return Piece(self.layout.between(start, end), *formulas, self.attribute_names)
+
+    def has_formats(self, strings: SharedStrings) -> bool:
+        """Whether its rows or cells may have any."""
+        if np.count_nonzero(self.layout.styles) or self.attribute_names.replace(b' r=""', b"").replace(
+            b' spans=""', b""
+        ):
+            return True
+        return INLINE in self.layout.types or bool(strings.is_rich.any())
 
 
 class SheetSource:
@@ -63,6 +76,8 @@ class SheetSource:
         self._package, self._part, self._strings = package, part, strings
         self.kept: tuple[SheetXml, list[Piece], tuple[int, int] | None] | None = None
         """With the sheet's bounds in its one piece, if that has other sheets too."""
+        self.bare_outline: bytes | None = None
+        """Of a sheet that is not kept, and whose rows have no formats for which to scan it again."""
 
     def scanned(self) -> tuple[SheetXml, list[Piece]]:
         if self.kept is None:
@@ -73,26 +88,29 @@ class SheetSource:
         self.kept = xml, pieces, None
         return xml, pieces
 
-    def _layouts(self) -> tuple[SheetXml, list[tuple[int, Layout]]]:
+    def _scanned(self) -> tuple[bytes, list[tuple[int, Piece]]]:
+        """The bytes, and each piece that may have formats with where it starts."""
+        if self.bare_outline is not None:
+            return b"", []
         xml, pieces = self.scanned()
-        return xml, [(start, piece.layout) for (start, _), piece in zip(xml.pieces, pieces, strict=True)]
+        return xml.data, [(start, piece) for (start, _), piece in zip(xml.pieces, pieces, strict=True)]
 
     def lines(self, axis: int) -> Lines:
         from .formats import read_columns, read_rows
 
-        xml, layouts = self._layouts()
-        return read_rows(xml.data, layouts) if axis == ROWS else read_columns(parse_xml(xml.outline, self._part))
+        if axis == ROWS:
+            return read_rows(*self._scanned())
+        return read_columns(parse_xml(self.bare_outline or self.scanned()[0].outline, self._part))
 
     def cell_styles(self) -> CellRuns:
         from .formats import read_cell_styles
 
-        return read_cell_styles(self._layouts()[1])
+        return read_cell_styles(self._scanned()[1])
 
     def details(self) -> CellDetails:
         from .formats import read_details
 
-        xml, layouts = self._layouts()
-        return read_details(xml.data, layouts, self._strings.is_rich)
+        return read_details(*self._scanned(), self._strings.is_rich)
 
 
 class Source(NamedTuple):

@@ -67,7 +67,7 @@ def stored_formulas(index: FormulaIndex, digests: list[Digest], seams: Ints) -> 
 
 def _numbered(index: FormulaIndex, digest: Digest, seams: Ints, ranged: list[list[Ranged]]) -> tuple[Ints, ...]:
     """Each formula's row among the sheets, its column, its number if it is plain and written out, and its `si`."""
-    layout, cells, shared, written = digest.piece
+    layout, cells, shared, written, _ = digest.piece
     rows, cols, numbers = layout.rows[cells], layout.cols[cells], np.full(len(cells), -1, np.int32)
     if digest.texts:
         numbers[written] = index.add(digest.texts, rows[written], cols[written])

@@ -91,13 +91,15 @@ def find_tags(data: bytes, start: int, end: int) -> Tags:
     """A kind is told by one letter. The closing tags are checked whole here, and the others where they are read."""
     text, words = np.frombuffer(data, np.uint8)[start:], words_of(data)[start:]
     places = (text[: end - start + 1] == ord("<")).nonzero()[0]
-    if data.find(b"<is>", start, end) >= 0:
+    first = text[1:].take(places[:-1])
+    if np.count_nonzero(first == ord("i")):
         # What is inside an inline string is read later, by itself.
         heads = words[places]
         opens, closes = starts_with(heads, b"<is>"), starts_with(heads, b"</is><")
         places = places[(opens.cumsum() == closes.cumsum()) | opens]
         require(places[-1] == end - start)
-    first, second, third, fourth = (text[offset:].take(places[:-1]) for offset in (1, 2, 3, 4))
+        first = text[1:].take(places[:-1])
+    second, third, fourth = (text[offset:].take(places[:-1], mode="clip") for offset in (2, 3, 4))
     closing = first == ord("/")
     names = first + closing * (second + np.uint8(_CLOSING - ord("/")))
     kinds = np.frombuffer(bytearray(names).translate(_KIND_OF), np.uint8)

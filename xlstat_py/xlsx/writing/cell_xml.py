@@ -10,7 +10,7 @@ import orjson
 from ...model.blocks import DELETED, Place
 from ...syntax.addresses import Rect, cell_name
 from ...values.cells import ERROR_BITS, ERROR_CELLS, Cells, Ints, Scalar, bits, is_error, is_number, is_text, kinds
-from ...values.distinct import factorize, run_lengths
+from ...values.distinct import factorize
 from ...values.errors import ERRORS, SPILL, VALUE, ExcelError
 from ...values.text_pool import TextPool
 from ..reading import opening_tags
@@ -38,13 +38,20 @@ def _spell_numbers(numbers: Cells) -> bytes:
     return text.replace(b".0,", b",") if (numbers == np.trunc(numbers)).any() else text
 
 
-def number_elements(numbers: Cells) -> tuple[bytes, Ints]:
-    """The `v` elements joined, and the length of each."""
+def spelled_numbers(numbers: Cells) -> tuple[bytes, Ints]:
+    """Each followed by a comma, and the length of each without it."""
     if not len(numbers):
         return b"", np.zeros(0, np.int64)
     text = _spell_numbers(numbers)
-    lengths = run_lengths((np.frombuffer(b"," + text, np.uint8)[:-1] == ord(",")).nonzero()[0], len(text)) + 6
-    return b"<v>" + text.replace(b",", b"</v><v>")[:-3], lengths
+    lengths = (np.frombuffer(text, np.uint8) == ord(",")).nonzero()[0]
+    lengths[1:] -= lengths[:-1] + 1
+    return text, lengths
+
+
+def number_elements(numbers: Cells) -> tuple[bytes, Ints]:
+    """The `v` elements joined, and the length of each."""
+    text, lengths = spelled_numbers(numbers)
+    return text and b"<v>" + text.replace(b",", b"</v><v>")[:-3], lengths + len("<v></v>")
 
 
 def text_elements(texts: list[str], plain: bytes) -> list[bytes]:

@@ -12,14 +12,15 @@ from ...model.sheet import Sheet
 from ...syntax.addresses import MAX_COLS, column_letters
 from ...syntax.prefixes import with_prefixes
 from ...syntax.shape import Shape
-from ...values.cells import Ints, Mask, bits, is_text
-from ...values.distinct import groups
+from ...values.cells import Cells, Ints, Mask, bits, is_number, is_text
+from ...values.distinct import factorize, groups, run_lengths
 from ..reading import opening_tags
 from ..reading.sources import SharedStrings
-from . import cell_xml
+from . import cell_xml, padded
 
-CELLS_AT_ONCE = 1 << 16
+CELLS_AT_ONCE = 1 << 15
 _WORTH_SHARING = 16
+_NO_PARTS = np.empty(0, object)
 _TYPE_ATTRIBUTES = np.array(cell_xml.TYPE_ATTRIBUTES, object)
 
 
@@ -44,13 +45,6 @@ class SpelledCells(NamedTuple):
     """With the cell's closing tag."""
 
 
-def _each(spell: Callable[[int], bytes], numbers: Ints) -> np.ndarray:
-    """`spell` of each of many small numbers, calling it once for each that is different."""
-    table, present = np.empty(int(numbers.max(initial=0)) + 1, object), np.bincount(numbers).nonzero()[0]
-    table[present] = list(map(spell, present.tolist()))
-    return table[numbers]
-
-
 class Speller:
     """`whole` are the blocks that are written whole. They may share their formulas, numbered from `first_group`."""
 
@@ -60,6 +54,10 @@ class Speller:
         for block in filter(self._can_share, whole):
             text, group = self._text(block, *block.rect[:2]), first_group + len(self._shared)
             self._shared[block.number] = cell_xml.shared_formula_elements(text, block.rect, group)
+        self._first_copies = np.zeros(max(self._shared, default=0) + 2, np.int64)
+        """By its number, the address of a shared block's first cell, or else 0. The last is for all later blocks."""
+        for number in self._shared:
+            self._first_copies[number] = sheet.store.address(*saving.book.blocks[number].rect[:2])
         self._mark = saving.dynamic_mark() if any(block.mode is Mode.DYNAMIC for block in whole) else b""
         # Splicing leaves what is unusual about a cell where it stands.
         details = sheet.formats.details if moved else None
@@ -124,23 +122,59 @@ class Speller:
             if unchanged[at]:
                 contents.attributes[at] += detail.attributes
 
-    def cells(self, keys: Ints, styles: Ints) -> np.ndarray:
-        """For cells given by `reading_order`, a row each of the pieces that make its XML."""
-        rows, cols = np.divmod(keys, MAX_COLS)
-        attributes, formulas, values = self.contents(rows, cols)
-        pieces, top = np.empty((len(keys), 7), object), rows.item(0) if len(rows) else 0
-        pieces[:, 0] = _each(lambda col: b'<c r="' + column_letters(col).encode(), cols)
-        pieces[:, 1] = _each(lambda row: b"%d" % (top + row + 1), rows - top)
-        pieces[:, 2] = _each(lambda style: b'" s="%d"' % style if style else b'"', styles)
-        pieces[:, 3], pieces[:, 4], pieces[:, 5], pieces[:, 6] = attributes, b">", formulas, values
-        return pieces
+    def _plain_openings(self, rows: Ints, cols: Ints, styles: Ints) -> tuple[np.ndarray, Cells, Mask]:
+        """Most cells hold a number or a shared string, and at most a copy of a shared formula.
+
+        Gives for each cell what follows its address, as far as that number; the number; and whether the cell is such.
+        """
+        store = self._sheet.store
+        addresses = store.addresses(rows, cols)
+        numbers, owners = store.values[addresses], store.owners[addresses]
+        is_plain, is_string = is_number(numbers), is_text(numbers) & (owners == 0)
+        if np.count_nonzero(is_string):
+            numbers[is_string] = indexes = self._saving.strings.indexes(numbers[is_string])
+            is_plain[is_string] = indexes >= 0
+        firsts = self._first_copies.take(owners, mode="clip")
+        is_plain &= (owners == 0) | ((firsts != 0) & (firsts != addresses))
+        if self._details:
+            is_plain &= self._details[0].take(rows, cols) == UNSET
+        examples, codes = factorize([styles, np.where(is_plain, owners * 2 + is_string, -1)])
+        openings = []
+        for at in examples.tolist():
+            style, owner = styles.item(at), owners.item(at)
+            opening = b'" s="%d"' % style if style else b'"'
+            if is_plain[at]:
+                kind = cell_xml.TYPE_ATTRIBUTES[opening_tags.SHARED * is_string.item(at)]
+                openings.append(b"%b%b>%b<v>" % (opening, kind, self._shared[owner][1] if owner else b""))
+            else:
+                openings.append(opening + b"%b>%b%b")
+        return np.array(openings, np.bytes_).take(codes), numbers, is_plain
 
     def rows(self, numbers: Ints, endings: list[bytes], keys: Ints, styles: Ints) -> bytes:
-        """These rows, each with the attributes in `endings`, and the cells in them."""
-        if not len(numbers):
-            return b""
-        pieces = self.cells(keys, styles)
-        tags = [b'</row><row r="%d"%b>' % each for each in zip((numbers + 1).tolist(), endings, strict=True)]
-        tags[0] = tags[0].removeprefix(b"</row>")
-        places = np.append(keys.searchsorted(numbers * MAX_COLS), len(keys)) * pieces.shape[1]
-        return b"".join(np.insert(pieces.ravel(), places, np.array([*tags, b"</row>"], object)).tolist())
+        """The cells given by `reading_order`, inside these rows if there are any, each with its `endings`."""
+        rows, cols = np.divmod(keys, MAX_COLS)
+        openings, values, is_plain = self._plain_openings(rows, cols, styles)
+        places, has_ending = keys.searchsorted(numbers * MAX_COLS), np.array(list(map(bool, endings)), np.bool_)
+        listed = numbers if len(numbers) else np.unique(rows)
+        row_digits = padded.digits(listed + 1.0, np.ones(len(listed), np.bool_))
+        fields = [
+            padded.each(lambda col: b'<c r="' + column_letters(col).encode(), cols),
+            row_digits.repeat(run_lengths(rows.searchsorted(listed), len(rows))),
+            openings,
+            padded.digits(values, is_plain),
+            np.where(is_plain, b"</v></c>", b""),
+        ]
+        row_tags = [np.array(b'</row><row r="'), row_digits[: len(numbers)], np.where(has_ending, b'"%b>', b'">')]
+        text = padded.joined(fields, places, row_tags)
+        # What is too long or too varied for a field goes in where the text has a mark for it.
+        others = (~is_plain).nonzero()[0]
+        parts = np.column_stack(self.contents(rows[others], cols[others])).ravel() if len(others) else _NO_PARTS
+        parts = np.insert(
+            parts, 3 * others.searchsorted(places[has_ending]), np.array([*filter(None, endings)], object)
+        )
+        text = text % tuple(parts.tolist()) if len(parts) else text
+        return text[len("</row>") :] + b"</row>" if len(numbers) else text
+
+    def cells(self, keys: Ints, styles: Ints) -> list[bytes]:
+        """The XML of each of the cells given by `reading_order`."""
+        return [cell + b"</c>" for cell in self.rows(keys[:0], [], keys, styles).split(b"</c>")[:-1]]

@@ -164,7 +164,7 @@ class Splicer:
         """Cells that the file does not have, in the rows that it has or between them."""
         keys = self._new[new]
         following = reading_order(layout.rows, layout.cols).searchsorted(keys).tolist()
-        spelled = map(b"".join, self._speller.cells(keys, self._new_styles[new]).tolist())
+        spelled = self._speller.cells(keys, self._new_styles[new])
         edits: list[tuple[int, int, bytes]] = []
         for row, found in groupby(zip((keys // MAX_COLS).tolist(), following, spelled, strict=True), lambda c: c[0]):
             _, nexts, cells = zip(*found, strict=True)
