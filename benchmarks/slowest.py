@@ -6,27 +6,16 @@ A peer counts for a workbook if what it writes agrees with the results stored in
 import multiprocessing
 import sys
 import tempfile
-import time
 import warnings
 from pathlib import Path
 
 import peers
+from warm import ours, seconds
 
 import xlstat_py as xl
 
 PEERS = ["formualizer", "ironcalc", "formulon"]
 PATIENCE = 3
-
-
-def ours(source, target):
-    xl.load(source).save(target)
-
-
-def seconds(engine, source, target):
-    Path(target).unlink(missing_ok=True)
-    start = time.perf_counter()
-    engine(str(source), target)
-    return time.perf_counter() - start
 
 
 def peer_seconds(name, source, target):

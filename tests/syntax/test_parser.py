@@ -98,3 +98,10 @@ def test_typed_and_stored_spelling(typed, stored):
     book = book_with(E5=typed)
     assert inside(book).model.block_at(inside(book).model.sheets[0], 4, 4).text(4, 4) == stored
     assert displayed(stored).upper() == typed.upper()
+
+
+def test_digits_that_make_a_formula_unreadable_do_not_affect_its_neighbours():
+    texts = ["A1*1E999", "A2*1E5", "A3*1E5", "B1+1E5", "B2+1E999", "SUM(A:A)", "SUM(A:A)"]
+    index, places = FormulaIndex(), np.arange(len(texts))
+    numbers = index.add(Skeletons.of(b"".join(text.encode() + END for text in texts)), places, places)
+    assert [index.formulas[n][0].render(index.formulas[n][1], at, at) for at, n in enumerate(numbers)] == texts
