@@ -115,6 +115,5 @@ def test_damage_after_the_rows_is_refused_when_it_is_needed():
     tail = "<mergeCells>" + '<mergeCell ref="C1:D1"/>' * 100 + "</merged>"
     book = xl.load(package(worksheet(rows(A1=1, B1=(0, "A1+1")), tail)))
     assert book["B1"] == 2
-    book.format("A1", width=20)
     with pytest.raises(xl.InputError, match=r"sheet1\.xml is not well-formed"):
-        book.to_bytes()
+        book.format("A1", width=20)

@@ -47,8 +47,12 @@ class TextPool:
         """What others have worked out for each text, by its index."""
         self.functions: list[Any] = []
         """The LAMBDAs in arrays. No cell keeps one, so the list is emptied after each calculation."""
+        self.awaited: list[Callable[[], None]] = []
+        """Each reads cells of the file that may bring further texts, which a fork needs under the same indexes."""
 
     def fork(self, meter: Meter) -> TextPool:
+        for read in self.awaited:
+            read()
         other = TextPool(meter)
         other.texts, other._indexes = self.texts.copy(), self._indexes.copy()
         return other

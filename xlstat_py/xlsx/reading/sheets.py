@@ -79,6 +79,7 @@ class SheetReader:
             else:
                 self._keep_outline(sheet, xml)
                 sheet.defer(partial(self._read_later, sheet))
+                self.book.environment.pool.awaited.append(sheet.read_cells)
         self._flush()
         self._waiting, self._filler = {}, Filler(self.book, self.source.strings.cells)
 
