@@ -35,7 +35,6 @@ class Relationship(NamedTuple):
     part: str
 
 
-@remembered(1024, _USUAL_NAME)
 def part_key(part: str) -> str:
     """Part names are compared without regard to case or escapes."""
     if "%" in part:

@@ -32,7 +32,7 @@ class Filler:
     def fill(self, sheets: list[Sheet], digests: list[Digest], bounds: list[int]) -> None:
         """One sheet in any number of pieces, or several in one piece that each lie between two `bounds`."""
         layout, has_formulas = digests[0].piece.layout, any(len(each.piece.formulas) for each in digests)
-        seams = layout.starts.searchsorted(bounds[1:-1]) if len(sheets) > 1 else _NONE
+        seams = layout.starts.searchsorted(np.array(bounds[1:-1], np.int32)) if len(sheets) > 1 else _NONE
         formulas = stored_formulas(self.index, digests, seams) if has_formulas else [_NO_FORMULAS] * len(sheets)
         for digest in digests:
             digest.values.finish(self.book.environment, self._strings, self._rich_error)

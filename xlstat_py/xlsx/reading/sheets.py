@@ -17,13 +17,16 @@ from . import sheet_xml
 from .digests import Digest, digest
 from .filling import Filler
 from .sheet_xml import SheetXml, scan_sheet, scan_together
-from .sources import SheetSource, Source
+from .sources import Share, SheetSource, Source
 from .stored_formulas import MOST_SHEETS
 from .tags import Unusual
 
 _WORTH_DEFERRING = 2048
 _MOST_WAITING = 8 << 20
 """Both in bytes of rows. Sheets of data wait until the formulas show whether they are needed."""
+_NAMES_OF_SETTINGS = ("print_area", "print_titles", "_filterdatabase")
+_LONGEST_NAME = 100
+"""Of a sheet, in bytes."""
 
 
 @contextmanager
@@ -33,6 +36,11 @@ def reading(what: str) -> Iterator[None]:
         yield
     except (ValueError, IndexError) as error:
         raise InputError(f"{what}: {error}") from None
+
+
+def _may_have_formulas(xml: SheetXml) -> bool:
+    """However the rows are spelled. One byte is found fastest."""
+    return xml.has(b"f") and (xml.has(b"<f") or xml.has(b":f"))
 
 
 class SheetReader:
@@ -61,32 +69,39 @@ class SheetReader:
         else:
             self._queue(sheet, xml)
 
+    def _is_plain_data(self, xml: SheetXml) -> bool:
+        return not (_may_have_formulas(xml) or (self._may_have_pictures and xml.has(b"vm")))
+
     def finish(self) -> None:
         """The defined names and the tables have been read by now."""
-        self._flush()
-        if not self._waiting:
-            return
-        # A sheet that is needed all the same, as by INDIRECT, is read when that happens.
-        texts = "\n".join({shape.text for shape, _ in self._filler.index.formulas}).lower()
-        texts += "\n".join([name.formula for name in self.book.names.values() if name.name.lower() in texts]).lower()
-        with_tables = {table.sheet for key, table in self.book.tables.items() if key in texts}
+        mentions = self._mentions() if self._waiting else ""
         # A workbook without formulas is opened for its data.
-        is_all_data = not self.book.blocks
+        is_all_data = not (self.book.blocks or any(map(_may_have_formulas, self._batch.values())))
+        with_tables = {table.sheet for table in self.book.tables.values()}
         for sheet, xml in self._waiting.items():
-            name = sheet.name.lower().replace("'", "''")
-            if is_all_data or sheet in with_tables or f"{name}!" in texts or f"{name}'!" in texts:
+            name = sheet.name.lower().rpartition("'")[2].rpartition("&")[2]
+            if is_all_data or sheet in with_tables or f"{name}!" in mentions or f"{name}'!" in mentions:
                 self._queue(sheet, xml)
             else:
-                self._keep_outline(sheet, xml)
-                sheet.defer(partial(self._read_later, sheet))
-                self.book.environment.pool.awaited.append(sheet.read_cells)
+                self._defer(sheet, xml)
         self._flush()
         self._waiting, self._filler = {}, Filler(self.book, self.source.strings.cells)
 
-    def _is_plain_data(self, xml: SheetXml) -> bool:
-        """Whether, however the rows are spelled, they hold no formula and no picture. One byte is found fastest."""
-        has_formulas = xml.has(b"f") and (xml.has(b"<f") or xml.has(b":f"))
-        return not (has_formulas or (self._may_have_pictures and xml.has(b"vm")))
+    def _mentions(self) -> str:
+        """Text that has the sheets which formulas name. It is only a guess, since any sheet is read once it is needed."""
+        texts = {shape.text for shape, _ in self._filler.index.formulas}
+        texts |= {name.formula for key, name in self.book.names.items() if key[1] not in _NAMES_OF_SETTINGS}
+        ends = {before[-_LONGEST_NAME:] for xml in self._batch.values() for before in xml.data.split(b"!")[:-1]}
+        return "".join([*texts, b"!".join([*ends, b""]).replace(b"&apos;", b"'").decode(errors="replace")]).lower()
+
+    def _defer(self, sheet: Sheet, xml: SheetXml) -> None:
+        try:
+            xml.checked_prefixes()
+        except Unusual:
+            return self._read_alone(sheet, xml.data)
+        self._keep_outline(sheet, xml)
+        sheet.defer(partial(self._read_later, sheet))
+        self.book.environment.pool.awaited.append(sheet.read_cells)
 
     def _queue(self, sheet: Sheet, xml: SheetXml) -> None:
         if self._batch_bytes + xml.row_bytes > sheet_xml.PIECE_BYTES or len(self._batch) + 1 == MOST_SHEETS:
@@ -100,7 +115,7 @@ class SheetReader:
         batch, self._batch, self._batch_bytes = self._batch, {}, 0
         # Alone, a sheet that is unusual gets normalized, and one that is damaged gets named.
         with suppress(Unusual, ValueError, IndexError):
-            if len(batch) > 1:
+            if batch:
                 return self._read_together(batch)
         for sheet, xml in batch.items():
             self._read_alone(sheet, xml.data)
@@ -111,7 +126,8 @@ class SheetReader:
         self._filler.fill(list(batch), [found], bounds)
         for at, (sheet, xml) in enumerate(batch.items()):
             self._keep_outline(sheet, xml)
-            self.source.sheets[sheet.part].kept = xml, [found.piece], (bounds[at], bounds[at + 1])
+            around = xml.outline[: xml.start], xml.outline[xml.start :]
+            self.source.sheets[sheet.part].share = Share(data, found.piece, bounds[at], bounds[at + 1], *around)
 
     def _read_alone(self, sheet: Sheet, data: bytes) -> None:
         with reading(f"sheet {sheet.name!r}"):
@@ -124,7 +140,7 @@ class SheetReader:
     def _keep_source(self, sheet: Sheet, xml: SheetXml, digests: list[Digest]) -> None:
         source, pieces = self.source.sheets[sheet.part], [each.piece for each in digests]
         if sheet.has_formulas or len(pieces) < 2:
-            source.kept = xml, pieces, None
+            source.kept = xml, pieces
         elif not any(piece.has_formats(self.source.strings) for piece in pieces):
             source.bare_outline = xml.outline
 

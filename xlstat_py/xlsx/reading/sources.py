@@ -55,18 +55,26 @@ class Piece(NamedTuple):
 
     def between(self, start: int, end: int) -> "Piece":
         """One sheet's share of a piece that has several."""
-        first, last = self.layout.starts.searchsorted((start, end)).tolist()
-        own = slice(*self.formulas.searchsorted((first, last)))
+        first, last = self.layout.starts.searchsorted(np.array((start, end), np.int32)).tolist()
+        own = slice(*self.formulas.searchsorted(np.array((first, last), np.int32)))
         formulas = self.formulas[own] - first, self.shared[own], self.written[own]
         return Piece(self.layout.between(start, end), *formulas, self.attribute_names)
 
     def has_formats(self, strings: SharedStrings) -> bool:
         """Whether its rows or cells may have any."""
-        if np.count_nonzero(self.layout.styles) or self.attribute_names.replace(b' r=""', b"").replace(
-            b' spans=""', b""
-        ):
-            return True
-        return INLINE in self.layout.types or bool(strings.is_rich.any())
+        has_attributes = bool(self.attribute_names.replace(b' r=""', b"").replace(b' spans=""', b""))
+        return has_attributes or self.layout.styles.any() or INLINE in self.layout.types or strings.is_rich.any()
+
+
+class Share(NamedTuple):
+    """A sheet that was scanned with others. Its rows stand between `start` and `end` in the data of all."""
+
+    data: bytes
+    piece: Piece
+    start: int
+    end: int
+    head: bytes
+    tail: bytes
 
 
 class SheetSource:
@@ -74,19 +82,18 @@ class SheetSource:
 
     def __init__(self, package: Package, part: str, strings: SharedStrings) -> None:
         self._package, self._part, self._strings = package, part, strings
-        self.kept: tuple[SheetXml, list[Piece], tuple[int, int] | None] | None = None
-        """With the sheet's bounds in its one piece, if that has other sheets too."""
+        self.kept: tuple[SheetXml, list[Piece]] | None = None
+        self.share: Share | None = None
         self.bare_outline: bytes | None = None
         """Of a sheet that is not kept, and whose rows have no formats for which to scan it again."""
 
     def scanned(self) -> tuple[SheetXml, list[Piece]]:
-        if self.kept is None:
-            xml, pieces = scan_sheet(self._package.read(self._part), self._part, lambda _, __, scan: Piece.of(scan))
-        else:
-            xml, pieces, bounds = self.kept
-            pieces = [pieces[0].between(*bounds)] if bounds else pieces
-        self.kept = xml, pieces, None
-        return xml, pieces
+        if self.kept is None and self.share:
+            data, piece, start, end, head, tail = self.share
+            self.kept = SheetXml(head + data[start:end] + tail, self._part), [piece.between(start, end)]
+        elif self.kept is None:
+            self.kept = scan_sheet(self._package.read(self._part), self._part, lambda _, __, scan: Piece.of(scan))
+        return self.kept
 
     def _scanned(self) -> tuple[bytes, list[tuple[int, Piece]]]:
         """The bytes, and each piece that may have formats with where it starts."""

@@ -9,7 +9,19 @@ import orjson
 
 from ...model.blocks import DELETED, Place
 from ...syntax.addresses import Rect, cell_name
-from ...values.cells import ERROR_BITS, ERROR_CELLS, Cells, Ints, Scalar, bits, is_error, is_number, is_text, kinds
+from ...values.cells import (
+    ERROR_BITS,
+    ERROR_CELLS,
+    Cells,
+    Ints,
+    Mask,
+    Scalar,
+    bits,
+    is_error,
+    is_number,
+    is_text,
+    kinds,
+)
 from ...values.distinct import factorize
 from ...values.errors import ERRORS, SPILL, VALUE, ExcelError
 from ...values.text_pool import TextPool
@@ -25,7 +37,13 @@ _TYPE_OF_KIND = np.array(
 def as_stored(cells: Cells) -> Cells:
     """A cell's value can only be one of the old errors. Excel stores #SPILL! and the like as #VALUE!."""
     newer = is_error(cells) & (bits(cells) >= ERROR_BITS + ERRORS.index(SPILL))
-    return np.where(newer, ERROR_CELLS[VALUE], cells) if newer.any() else cells
+    return np.where(newer, ERROR_CELLS[VALUE], cells) if np.count_nonzero(newer) else cells
+
+
+def to_store(now: Cells, then: Cells) -> tuple[Cells, Mask]:
+    """`as_stored`, and which of the cells differ from what the file has."""
+    values = as_stored(now)
+    return values, (bits(now) != bits(then)) & (bits(values) != bits(then))
 
 
 def types_of(cells: Cells) -> Ints:
@@ -35,7 +53,7 @@ def types_of(cells: Cells) -> Ints:
 def _spell_numbers(numbers: Cells) -> bytes:
     """The shortest digits that read back exactly, each followed by a comma."""
     text = orjson.dumps(np.ascontiguousarray(numbers), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
-    return text.replace(b".0,", b",") if (numbers == np.trunc(numbers)).any() else text
+    return text.replace(b".0,", b",") if np.count_nonzero(numbers == np.trunc(numbers)) else text
 
 
 def spelled_numbers(numbers: Cells) -> tuple[bytes, Ints]:

@@ -11,7 +11,8 @@ import numpy as np
 from ...model.blocks import Mode
 from ...model.sheet import Sheet
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect, reading_order
-from ...values.cells import Ints, Mask, bits, is_blank, is_number, is_text
+from ...values.cells import Cells, Ints, Mask, is_blank, is_number, is_text
+from ...values.text_pool import TextPool
 from ..package import Deflated, deflate
 from ..reading.scanner import Layout
 from ..reading.sources import Piece, SheetSource
@@ -32,7 +33,7 @@ class Changes:
 
     def __init__(self, saving: Saving, sheet: Sheet) -> None:
         store = sheet.store
-        self.values = cell_xml.as_stored(store.values)
+        self.values, differs = cell_xml.to_store(store.values, store.stored)
         self.redone = np.zeros(len(store.values), np.bool_)
         """The cells whose formula, or lack of one, is not what the file has."""
         rects = list(sheet.edits)
@@ -44,8 +45,21 @@ class Changes:
         for rect in rects:
             self.redone[store.rect_addresses(store.clip(rect))] = True
         self.redone[0] = False
-        differs = (bits(store.values) != bits(store.stored)) & (bits(self.values) != bits(store.stored))
         self.changed: Mask = differs | self.redone
+
+
+def revalued(layout: Layout, at: Ints, cells: Cells, pool: TextPool) -> list[Edits]:
+    """Give new values to cells whose tags end with their type."""
+    types, numbers = cell_xml.types_of(cells), is_number(cells)
+    plain, other = at[numbers], at[~numbers]
+    edits = [Edits(layout.value_starts[plain], layout.ends[plain] - 4, *cell_xml.number_elements(cells[numbers]))]
+    if np.count_nonzero(retyped := types != layout.types[at]):
+        attributes = list(map(TYPE_ATTRIBUTES.__getitem__, types[retyped].tolist()))
+        edits.append(Edits.of(layout.type_starts[at[retyped]], layout.type_ends[at[retyped]], attributes))
+    if len(other):
+        elements = cell_xml.value_elements(cells[~numbers], pool).tolist()
+        edits.append(Edits.of(layout.value_starts[other], layout.ends[other], elements))
+    return edits
 
 
 class Splicer:
@@ -65,7 +79,7 @@ class Splicer:
         group = max([int(piece.shared.max(initial=-1)) for piece in self._pieces if whole], default=-1) + 1
         self._speller = Speller(saving, sheet, whole, group, moved=False)
         self._new = self._absent_cells()
-        self._new_styles = sheet.formats.styles(*np.divmod(self._new, MAX_COLS))
+        self._new_styles = sheet.formats.styles(*np.divmod(self._new, MAX_COLS)) if len(self._new) else self._new
 
     def _redo_orphans(self) -> None:
         """Spell out the copies of a shared formula whose own cell has been overwritten."""
@@ -119,7 +133,8 @@ class Splicer:
         if self._styles is not None:
             styles = np.maximum(self._styles.take(layout.rows, layout.cols), 0)
             edits += self._restyled(span[0], layout, styles, (styles != layout.styles) & ~whole)
-        edits += self._revalued(layout, (changed & ~whole).nonzero()[0], addresses)
+        at = (changed & ~whole).nonzero()[0]
+        edits += revalued(layout, at, self._values[addresses[at]], self._sheet.pool)
         if len(at := whole.nonzero()[0]):
             edits.append(self._rebuilt(span[0], layout, at, styles[at], self._redone[addresses[at]]))
         return splice(text, edits + ([self._inserted(span[0], layout, new)] if new.start < new.stop else []))
@@ -134,20 +149,6 @@ class Splicer:
             Edits.of(layout.address_ends(at), layout.type_starts[at], attributes),
             Edits.of(layout.type_ends[late], np.array(ends, np.int64), [b""] * len(late)),
         ]
-
-    def _revalued(self, layout: Layout, at: Ints, addresses: Ints) -> list[Edits]:
-        cells = self._values[addresses[at]]
-        types, numbers = cell_xml.types_of(cells), is_number(cells)
-        retyped, plain, other = types != layout.types[at], at[numbers], at[~numbers]
-        attributes = list(map(TYPE_ATTRIBUTES.__getitem__, types[retyped].tolist()))
-        edits = [
-            Edits.of(layout.type_starts[at[retyped]], layout.type_ends[at[retyped]], attributes),
-            Edits(layout.value_starts[plain], layout.ends[plain] - 4, *cell_xml.number_elements(cells[numbers])),
-        ]
-        if len(other):
-            elements = cell_xml.value_elements(cells[~numbers], self._sheet.pool).tolist()
-            edits.append(Edits.of(layout.value_starts[other], layout.ends[other], elements))
-        return edits
 
     def _rebuilt(self, offset: int, layout: Layout, at: Ints, styles: Ints, redone: Mask) -> Edits:
         data, parts = self._xml.data, []

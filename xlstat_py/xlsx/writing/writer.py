@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import IO
 
 from ...model.book import Book
@@ -13,6 +14,7 @@ from ...syntax.parser import parse_stored
 from ...syntax.prefixes import with_prefixes
 from ..package import APPLICATION, Deflated, deflate
 from ..reading.sources import Source
+from .results_only import spliced_results
 from .sheets import sheet_part
 from .speller import Saving
 
@@ -44,8 +46,10 @@ def write_package(book: Book, parts: Parts, source: Source, target: IO[bytes], h
         strings = first_shared_strings(book, parts)
     saving = Saving(book, strings, dynamic_mark, unprefixed)
     contents: dict[str, Iterable[Deflated]] = {}
-    for sheet in book.sheets:
-        if sheet.is_worksheet and (pieces := sheet_part(saving, parts, sheet, source.sheets.get(sheet.part))):
+    spliced = spliced_results(saving, parts, source)
+    for sheet in filter(attrgetter("is_worksheet"), book.sheets):
+        own = source.sheets.get(sheet.part)
+        if pieces := spliced[sheet] if sheet in spliced else sheet_part(saving, parts, sheet, own):
             contents[sheet.part] = pieces
     if book.formulas_left_their_cells:
         # Excel repairs a chain that names a cell without a formula, and builds a missing one without a word.
