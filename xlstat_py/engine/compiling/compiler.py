@@ -99,7 +99,7 @@ class Compiler:
         return scope.sheets[start : end + 1]
 
     def reference(self, node: tree.Reference, array: bool, as_value: bool, is_read: bool = True) -> Lazy:
-        if node.prefix is None and not self.sheet.link_state and not self.short_columns:
+        if node.prefix is None and node.first_row is not None and not self.sheet.link_state:
             # Most references are to the formula's own sheet, which leaves nothing to look up.
             own = Read.of_reference(self.sheet, node, self.bound)
             if is_read:

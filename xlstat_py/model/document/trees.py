@@ -84,7 +84,7 @@ def local_name(element: Element) -> str:
 
 
 def namespace_of(element: Element) -> str:
-    return etree.QName(element).namespace
+    return element.tag.rpartition("}")[0][1:]
 
 
 def as_text(element: Element) -> str:

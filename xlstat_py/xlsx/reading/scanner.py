@@ -48,10 +48,8 @@ class Layout(NamedTuple):
 
     def between(self, start: int, end: int) -> "Layout":
         """That of the whole rows between two places, counted from the first."""
-        rows, cells = (
-            slice(*places.searchsorted(np.array((start, end), places.dtype)))
-            for places in (self.row_starts, self.starts)
-        )
+        bounds = np.array((start, end), np.int32)
+        rows, cells = slice(*self.row_starts.searchsorted(bounds)), slice(*self.starts.searchsorted(bounds))
         row_places = [np.maximum(places[rows] - start, -1) for places in self[1:4]]
         cell_places = [places[cells] - start for places in self[8:]]
         return Layout(self.row_numbers[rows], *row_places, *[facts[cells] for facts in self[4:8]], *cell_places)

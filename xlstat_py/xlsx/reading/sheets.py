@@ -88,10 +88,12 @@ class SheetReader:
         self._waiting, self._filler = {}, Filler(self.book, self.source.strings.cells)
 
     def _mentions(self) -> str:
-        """Text that has the sheets which formulas name. It is only a guess, since any sheet is read once it is needed."""
+        """Text that has the sheets which formulas name. A guess will do: any sheet is read once it is needed."""
         texts = {shape.text for shape, _ in self._filler.index.formulas}
         texts |= {name.formula for key, name in self.book.names.items() if key[1] not in _NAMES_OF_SETTINGS}
-        ends = {before[-_LONGEST_NAME:] for xml in self._batch.values() for before in xml.data.split(b"!")[:-1]}
+        # What stands before each `!` in the sheets that have yet to be scanned.
+        befores = [before for xml in self._batch.values() for before in xml.data.split(b"!")[:-1]]
+        ends = {before[before.rfind(b">") + 1 :][-_LONGEST_NAME:] for before in befores}
         return "".join([*texts, b"!".join([*ends, b""]).replace(b"&apos;", b"'").decode(errors="replace")]).lower()
 
     def _defer(self, sheet: Sheet, xml: SheetXml) -> None:

@@ -1,4 +1,4 @@
-"""Small sheets in which only results may have changed. Those that were scanned together are spliced together."""
+"""Sheets in which only results may have changed. Those that were scanned together are spliced together."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from ...model.book import Book
 from ...model.document.parts import Parts
 from ...model.sheet import Sheet
 from ...values.cells import Cells, Ints, bits
@@ -13,26 +14,24 @@ from ..package import Deflated, deflate
 from ..reading.sources import Share, Source
 from ..spans import Edits, splice
 from . import cell_xml
-from .speller import Saving
-from .splicing import revalued
+from .new_values import revalued
 
 
-def spliced_results(saving: Saving, parts: Parts, source: Source) -> dict[Sheet, list[Deflated]]:
+def spliced_results(book: Book, parts: Parts, source: Source) -> dict[Sheet, list[Deflated]]:
     """The new part of each sheet that needs no more than this. It is empty where the file's own still holds."""
     done: dict[Sheet, list[Deflated]] = {}
     batches: dict[int, dict[Sheet, Share]] = defaultdict(dict)
-    for sheet in () if saving.unprefixed else saving.book.sheets:
-        share = sheet.has_formulas and sheet.part in source.sheets and source.sheets[sheet.part].share
-        if not share or sheet.moved or sheet.edits or sheet.has_arrays or sheet.formats.changed:
+    for sheet in book.sheets:
+        if sheet.part not in source.sheets or sheet.moved or sheet.edits or sheet.has_arrays or sheet.formats.changed:
             continue
         if parts.is_changed(sheet.part):
             continue
-        if np.count_nonzero(bits(sheet.store.values) != bits(sheet.store.stored)):
-            batches[id(share.piece)][sheet] = share
-        else:
+        if not (sheet.has_formulas and np.count_nonzero(bits(sheet.store.values) != bits(sheet.store.stored))):
             done[sheet] = []
+        elif share := source.sheets[sheet.part].share:
+            batches[id(share.piece)][sheet] = share
     for batch in batches.values():
-        done |= _spliced(saving, dict(sorted(batch.items(), key=lambda item: item[1].start)))
+        done |= _spliced(book, dict(sorted(batch.items(), key=lambda item: item[1].start)))
     return done
 
 
@@ -47,7 +46,7 @@ def _results(batch: dict[Sheet, Share], bounds: Ints) -> tuple[Ints, Cells, Cell
     return cells, now, then
 
 
-def _spliced(saving: Saving, batch: dict[Sheet, Share]) -> dict[Sheet, list[Deflated]]:
+def _spliced(book: Book, batch: dict[Sheet, Share]) -> dict[Sheet, list[Deflated]]:
     first = next(iter(batch.values()))
     layout, bounds = first.piece.layout, np.array([(share.start, share.end) for share in batch.values()], np.int32)
     cells, now, then = _results(batch, bounds)
@@ -56,15 +55,14 @@ def _spliced(saving: Saving, batch: dict[Sheet, Share]) -> dict[Sheet, list[Defl
     # A cell with metadata needs more than a new value.
     if np.count_nonzero(layout.contents[cells] - layout.type_ends[cells] != 1):
         return {}
-    edits = [each for each in revalued(layout, cells, values, saving.book.environment.pool) if len(each.starts)]
+    edits = [each for each in revalued(layout, cells, values, book.environment.pool) if len(each.starts)]
     text = np.frombuffer(first.data, np.uint8)[first.start : bounds.item(-1)]
     rows = splice(text, [Edits(each.starts - first.start, each.ends - first.start, *each[2:]) for each in edits]).data
     moved, counts = bounds - np.int64(first.start), layout.starts[cells].searchsorted(bounds)
     for starts, ends, _, lengths in edits:
         moved += np.concatenate(([0], lengths - (ends - starts))).cumsum()[starts.searchsorted(bounds)]
-    return {
-        sheet: [deflate(b"".join((share.head, rows[start:end], share.tail)))] if before < after else []
-        for (sheet, share), (start, end), (before, after) in zip(
-            batch.items(), moved.tolist(), counts.tolist(), strict=True
-        )
-    }
+    done: dict[Sheet, list[Deflated]] = {}
+    for at, (sheet, share) in enumerate(batch.items()):
+        own = b"".join((share.head, rows[moved.item(at, 0) : moved.item(at, 1)], share.tail))
+        done[sheet] = [deflate(own)] if counts.item(at, 0) < counts.item(at, 1) else []
+    return done

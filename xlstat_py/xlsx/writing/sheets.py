@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain
 
 from lxml import etree
 
+from ...model.book import Book
 from ...model.document.order import section
 from ...model.document.parts import Parts
 from ...model.document.trees import Element, add_child, namespace_of, serialize
@@ -16,8 +18,11 @@ from ...model.runs import UNSET
 from ...model.sheet import Sheet
 from ...syntax.address_text import parse_range
 from ...syntax.addresses import MAX_COLS, Rect
+from ...syntax.shape import Shape
 from ..package import Deflated, deflate
-from ..reading.sources import SheetSource
+from ..reading.sources import SheetSource, Source
+from .metadata import dynamic_array_index
+from .shared_strings import first_shared_strings
 from .speller import Saving
 from .splicing import Changes, Splicer
 from .whole_sheet import whole_rows
@@ -44,8 +49,18 @@ def _around_rows(outline: Element) -> tuple[bytes, bytes]:
     return head + f"<sheetData{declaration}>".encode(), b"</sheetData>" + tail
 
 
-def sheet_part(saving: Saving, parts: Parts, sheet: Sheet, source: SheetSource | None) -> Iterable[Deflated] | None:
-    """None if the file's own part still holds. `parts` are this save's own, and may be changed."""
+def sheet_parts(
+    book: Book, parts: Parts, source: Source, sheets: list[Sheet], unprefixed: set[Shape]
+) -> dict[str, Iterable[Deflated]]:
+    """By name, those that differ from the file's. `parts` are this save's own, and may be changed."""
+    strings = source.strings if len(source.strings.cells) or not book.edited else first_shared_strings(book, parts)
+    saving = Saving(book, strings, cache(lambda: b' cm="%d"' % dynamic_array_index(parts, book.part)), unprefixed)
+    found = {sheet.part: _sheet_part(saving, parts, sheet, source.sheets.get(sheet.part)) for sheet in sheets}
+    return {part: pieces for part, pieces in found.items() if pieces}
+
+
+def _sheet_part(saving: Saving, parts: Parts, sheet: Sheet, source: SheetSource | None) -> Iterable[Deflated] | None:
+    """None if the file's own part still holds."""
     if "columns" in sheet.formats.changed:
         _write_columns(parts.edit(sheet.part), sheet.formats.columns)
     if source is None or sheet.moved or "rows" in sheet.formats.changed:

@@ -11,15 +11,14 @@ import numpy as np
 from ...model.blocks import Mode
 from ...model.sheet import Sheet
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect, reading_order
-from ...values.cells import Cells, Ints, Mask, is_blank, is_number, is_text
-from ...values.text_pool import TextPool
+from ...values.cells import Ints, Mask, is_blank, is_text
 from ..package import Deflated, deflate
 from ..reading.scanner import Layout
 from ..reading.sources import Piece, SheetSource
 from ..spans import Edits, splice
 from ..threads import in_threads
 from . import cell_xml
-from .cell_xml import TYPE_ATTRIBUTES
+from .new_values import revalued
 from .speller import CELLS_AT_ONCE, Saving, Speller
 from .whole_sheet import cells_between
 
@@ -46,20 +45,6 @@ class Changes:
             self.redone[store.rect_addresses(store.clip(rect))] = True
         self.redone[0] = False
         self.changed: Mask = differs | self.redone
-
-
-def revalued(layout: Layout, at: Ints, cells: Cells, pool: TextPool) -> list[Edits]:
-    """Give new values to cells whose tags end with their type."""
-    types, numbers = cell_xml.types_of(cells), is_number(cells)
-    plain, other = at[numbers], at[~numbers]
-    edits = [Edits(layout.value_starts[plain], layout.ends[plain] - 4, *cell_xml.number_elements(cells[numbers]))]
-    if np.count_nonzero(retyped := types != layout.types[at]):
-        attributes = list(map(TYPE_ATTRIBUTES.__getitem__, types[retyped].tolist()))
-        edits.append(Edits.of(layout.type_starts[at[retyped]], layout.type_ends[at[retyped]], attributes))
-    if len(other):
-        elements = cell_xml.value_elements(cells[~numbers], pool).tolist()
-        edits.append(Edits.of(layout.value_starts[other], layout.ends[other], elements))
-    return edits
 
 
 class Splicer:

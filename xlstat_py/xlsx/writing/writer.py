@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from operator import attrgetter
 from typing import IO
 
 from ...model.book import Book
@@ -15,8 +14,6 @@ from ...syntax.prefixes import with_prefixes
 from ..package import APPLICATION, Deflated, deflate
 from ..reading.sources import Source
 from .results_only import spliced_results
-from .sheets import sheet_part
-from .speller import Saving
 
 
 def _prefix_names(book: Book, parts: Parts) -> None:
@@ -31,26 +28,15 @@ def write_package(book: Book, parts: Parts, source: Source, target: IO[bytes], h
     `has_placeholders` says that some cells hold an error only because we could not calculate them.
     """
 
-    def dynamic_mark() -> bytes:
-        from .metadata import dynamic_array_index
-
-        return b' cm="%d"' % dynamic_array_index(parts, book.part)
-
     # Beside macros, a bare TEXTJOIN that Excel stored is one of them.
     mends = book.has_placeholders or not parts.related(book.part, "vbaProject")
     unprefixed = {block.shape for block in book.blocks.values() if block.shape.lacks_prefix} if mends else set()
-    strings = source.strings
-    if book.edited and not len(strings.cells):
-        from .shared_strings import first_shared_strings
+    spliced = {} if unprefixed else spliced_results(book, parts, source)
+    contents: dict[str, Iterable[Deflated]] = {sheet.part: pieces for sheet, pieces in spliced.items() if pieces}
+    if others := [sheet for sheet in book.sheets if sheet.is_worksheet and sheet not in spliced]:
+        from .sheets import sheet_parts
 
-        strings = first_shared_strings(book, parts)
-    saving = Saving(book, strings, dynamic_mark, unprefixed)
-    contents: dict[str, Iterable[Deflated]] = {}
-    spliced = spliced_results(saving, parts, source)
-    for sheet in filter(attrgetter("is_worksheet"), book.sheets):
-        own = source.sheets.get(sheet.part)
-        if pieces := spliced[sheet] if sheet in spliced else sheet_part(saving, parts, sheet, own):
-            contents[sheet.part] = pieces
+        contents |= sheet_parts(book, parts, source, others, unprefixed)
     if book.formulas_left_their_cells:
         # Excel repairs a chain that names a cell without a formula, and builds a missing one without a word.
         parts.unlink(book.part, [link.id for link in parts.relationships(book.part) if link.kind == "calcChain"])
