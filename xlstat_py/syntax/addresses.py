@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 MAX_ROWS, MAX_COLS = 1_048_576, 16_384
-_CELL = re.compile(r"([A-Za-z]{1,3})([0-9]{1,7})")
-_PLAIN_SHEET = re.compile(r"(?!(?:R|C|RC|TRUE|FALSE)$)[^\W\d][\w.]*", re.IGNORECASE)
-_R1C1_START = re.compile(r"R([0-9]+)|R?C([0-9]+)", re.IGNORECASE)
+# Patterns that a recalculation may not need are compiled on first use.
+_CELL = r"([A-Za-z]{1,3})([0-9]{1,7})"
+_PLAIN_SHEET = r"(?i)(?!(?:R|C|RC|TRUE|FALSE)$)[^\W\d][\w.]*"
+_R1C1_START = r"(?i)R([0-9]+)|R?C([0-9]+)"
 
 
 @cache
@@ -36,15 +37,17 @@ def reading_order(rows: Any, cols: Any) -> Any:
 
 def _reads_as_reference(name: str) -> bool:
     """A cell in A1 style, or anything that starts with a row or a column in R1C1 style, as `C14_dates` does."""
-    if (start := _R1C1_START.match(name)) and 0 < float(start[1] or start[2]) <= (MAX_ROWS if start[1] else MAX_COLS):
+    if (start := re.match(_R1C1_START, name)) and 0 < float(start[1] or start[2]) <= (
+        MAX_ROWS if start[1] else MAX_COLS
+    ):
         return True
-    cell = _CELL.fullmatch(name)
+    cell = re.fullmatch(_CELL, name)
     return cell is not None and 0 < int(cell[2]) <= MAX_ROWS and column_index(cell[1]) < MAX_COLS
 
 
 def quote_sheet(name: str) -> str:
     """The sheet's name as a formula has to spell it."""
-    is_plain = _PLAIN_SHEET.fullmatch(name) and not _reads_as_reference(name)
+    is_plain = re.fullmatch(_PLAIN_SHEET, name) and not _reads_as_reference(name)
     return name if is_plain else "'" + name.replace("'", "''") + "'"
 
 

@@ -25,8 +25,8 @@ KEPT_SHAPES, LONGEST_KEPT = 2048, 300
 """How many parsed formulas are kept for later workbooks, and of how many characters."""
 _PRECEDENCE = {"=": 1, "<>": 1, "<": 1, ">": 1, "<=": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
 _STARTS_REFERENCE = {"cells", "rows", "cols", "prefix", "name", "table", "function", "(", "error"}
-_BOOK = re.compile(r"(.*)\[([^\]]*)\](.*)", re.DOTALL)
-_TABLE_ITEM = re.compile(r"\[((?:'.|[^\[\]'])*)\]|((?:'.|[^\[\]',: ])(?:'.|[^\[\]',:])*)")
+_BOOK = r"(?s)(.*)\[([^\]]*)\](.*)"
+_TABLE_ITEM = r"\[((?:'.|[^\[\]'])*)\]|((?:'.|[^\[\]',: ])(?:'.|[^\[\]',:])*)"
 
 
 def parse(text: str) -> Shape:
@@ -255,7 +255,7 @@ def _number(text: str) -> float:
 
 def _prefix(text: str) -> tree.Prefix:
     text, book = unquote_sheet(text[:-1]), None
-    if match := _BOOK.fullmatch(text):
+    if "[" in text and (match := re.fullmatch(_BOOK, text)):
         book, text = match[1] + match[2], match[3]
     first, _, last = text.partition(":")
     return tree.Prefix(book, first or None, last or None)
@@ -267,7 +267,7 @@ def _table_reference(prefix: tree.Prefix | None, text: str) -> Node:
     if inside.startswith("@"):
         parts, inside = ["this row"], inside[1:]
     bracketed = "[" in re.sub("'.", "", inside)
-    for item in [a or b.strip() for a, b in _TABLE_ITEM.findall(inside)] if bracketed else [inside] * bool(inside):
+    for item in [a or b.strip() for a, b in re.findall(_TABLE_ITEM, inside)] if bracketed else [inside] * bool(inside):
         if item.startswith("#"):
             parts.append(item[1:].strip().lower())
         else:

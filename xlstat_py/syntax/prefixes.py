@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from .function_names import BUILT_IN, FILE_PREFIXES, declares
 from .tokens import FormulaError, Token, tokenize
 
-_PREFIXES = re.compile(r"(?:_xl(?:fn|ws|pm|op|eta|udf|l)\.)+(?=[^\d.(])", re.IGNORECASE)
-_OPTIONAL = re.compile(r"\[[^\W\d]\w*\]")
+_PREFIXES = r"(?i)(?:_xl(?:fn|ws|pm|op|eta|udf|l)\.)+(?=[^\d.(])"
+_OPTIONAL = r"\[[^\W\d]\w*\]"
 _FUNCTION_FROM = {"BYCOL": 1, "BYROW": 1, "GROUPBY": 2, "MAKEARRAY": 2, "MAP": 1, "PIVOTBY": 3, "REDUCE": 2, "SCAN": 2}
 """Where these take a function: as their last argument, or as this one if options follow."""
 _WITH_OPTIONS = ("GROUPBY", "PIVOTBY")
@@ -18,7 +18,7 @@ _AS_VALUES = BUILT_IN - {"TRUE", "FALSE"}
 
 def split_mark(name: str) -> tuple[str, str]:
     """The prefixes that a file puts before a function's or a variable's name, in lower case, and the name."""
-    found = _PREFIXES.match(name) if name[0] == "_" else None
+    found = re.match(_PREFIXES, name) if name[0] == "_" else None
     return (found[0].lower(), name[found.end() :]) if found else ("", name)
 
 
@@ -72,7 +72,7 @@ def _respelled(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
                 inner.declared = {name.lower(): is_bare}
                 if is_bare:
                     yield token, f"_xlpm.{name}"
-            elif _OPTIONAL.fullmatch(name):
+            elif re.fullmatch(_OPTIONAL, name):
                 inner.declared = {name[1:-1].lower(): True}
                 yield token, f"_xlop.{name[1:-1]}"
         elif token.kind == "name" and lacks_mark:

@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     |(?P<spill>\#)""",
     re.VERBOSE,
 )
-_NAME = re.compile(rf"(?P<name>{_LETTER}{_WORD}*)")
+_NAME = rf"(?P<name>{_LETTER}{_WORD}*)"
 COORDINATE = re.compile(r"(\$?)(?:([A-Za-z]+)|([0-9]+))")
 
 
@@ -57,7 +57,7 @@ def tokenize(text: str) -> list[Token]:
     while at < len(text):
         match = _TOKEN.match(text, at)
         if match and match.lastgroup in ("cells", "rows", "cols") and not _on_the_sheet(match[0]):
-            match = _NAME.match(text, at)
+            match = re.compile(_NAME).match(text, at)
         if not match:
             what = "a quote that is not closed" if text[at] in "\"'" else f"unexpected {text[at]!r}"
             raise FormulaError(f"{what} at character {at + 1}")

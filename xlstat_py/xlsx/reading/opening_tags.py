@@ -19,7 +19,7 @@ _NAME_MASKS = np.array([word(b"\xff" * min(len(name) + 1, 8)) for name in CELL_T
 _TYPE_LENGTHS = np.array([len(b' t=""' + name) for name in CELL_TYPES])
 _TYPE_OF = np.zeros(1 << 16, np.uint8)
 _TYPE_OF[_NAME_WORDS & 0xFFFF] = range(len(CELL_TYPES))
-_RARE_ATTRIBUTES = re.compile(rb'(?: s="\d+")?(?: (?:cm|vm)="\d+"| ph="\w+")* ?/?>')
+_RARE_ATTRIBUTES = rb'(?: s="\d+")?(?: (?:cm|vm)="\d+"| ph="\w+")* ?/?>'
 
 
 class RowTags(NamedTuple):
@@ -117,7 +117,7 @@ def read_cell_tags(tags: Tags, row_tags: RowTags) -> CellTags:
         if len(late := rare[text.take(type_ends[rare] + 1) == ord("s")]):
             styles = _with_styles(styles, late, leading_integers(tags.words[type_ends[late] + 4])[0])
         endings = tags.slices(type_ends[rare], contents[rare])
-        require(all(map(_RARE_ATTRIBUTES.fullmatch, set(endings))))
+        require(all(map(re.compile(_RARE_ATTRIBUTES).fullmatch, set(endings))))
         attribute_lists = set(map(names_only, set(tags.slices(address_ends[rare], contents[rare]))))
         rich = {at: int(attributes(tag)["vm"]) for at, tag in zip(rare.tolist(), endings, strict=True) if b"vm=" in tag}
     places = starts, type_starts, type_ends, contents

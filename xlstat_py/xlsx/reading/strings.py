@@ -11,9 +11,9 @@ from ...values.errors import InputError
 _ENTITIES = {b"&quot;": b'"', b"&apos;": b"'", b"&lt;": b"<", b"&gt;": b">", b"&amp;": b"&"}
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _FORBIDDEN = (b"]]>", "\ufffe".encode(), "\uffff".encode())
-_OTHER_ENTITY = re.compile(rb"&(?!(?:quot|apos|lt|gt|amp);)")
-_ANY_ENTITY = re.compile(rb"&[^;&]{0,10};?")
-_UNIT = re.compile(rb"_x[0-9A-Fa-f]{4}_")
+_OTHER_ENTITY = rb"&(?!(?:quot|apos|lt|gt|amp);)"
+_ANY_ENTITY = rb"&[^;&]{0,10};?"
+_UNIT = rb"_x[0-9A-Fa-f]{4}_"
 _WHOLE_TREE_BYTES = 64 << 20
 """A tree is faster than a stream, but takes ten times the size of its text."""
 _PLAIN_RUN = re.compile(rb'<t(?: xml:space="preserve")?>([^<]*)</t>')
@@ -33,8 +33,8 @@ def unescape_xml(data: bytes) -> bytes:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"&" not in data:
         return data
-    if _OTHER_ENTITY.search(data):
-        return _ANY_ENTITY.sub(_entity, data)
+    if re.search(_OTHER_ENTITY, data):
+        return re.sub(_ANY_ENTITY, _entity, data)
     for entity, character in _ENTITIES.items():
         data = data.replace(entity, character)
     return data
@@ -44,7 +44,7 @@ def unescape_many(spelled: bytes, end: bytes) -> bytes:
     """From texts that each end in `<` to plain UTF-8 in which each ends in `end`, a byte that UTF-8 does not have."""
     spelled.decode()  # Bytes that are not UTF-8 would be taken for the marks between texts.
     texts = unescape_xml(spelled.replace(b"<", end))
-    if not _UNIT.search(texts):
+    if b"_" not in texts or not re.search(_UNIT, texts):
         return texts
     return end.join(decode_units(text.decode()).encode("utf-8", "surrogatepass") for text in texts.split(end))
 
