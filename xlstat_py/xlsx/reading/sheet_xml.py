@@ -18,7 +18,7 @@ from .scanner import Scan, scan
 from .tags import Unusual, require
 
 T = TypeVar("T")
-PIECE_BYTES = 1 << 20
+PIECE_BYTES = 640 << 10
 _OPENING = re.compile(rb'<sheetData(?: xmlns="[^"<>]*")? ?(/?)>')
 _CLOSING = b"</sheetData>"
 _ROOM_TO_READ, _LONG_TAIL = 24, 2048
