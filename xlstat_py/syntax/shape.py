@@ -41,6 +41,14 @@ class Shape:
         """The parameters of the parsed text when it stands in this cell."""
         return tuple([slot.value - slot.origin(row, col) for slot in self.slots])
 
+    def outline(self) -> str:
+        """The text without its parameters, which is the same for all formulas that differ only in those."""
+        pieces, done = [], 0
+        for kind, _, start, end, _ in self.slots:
+            pieces += self.text[done:start], "#" if kind == NUMBER else "?"
+            done = end
+        return "".join(pieces) + self.text[done:]
+
     def render(self, params: Params, row: int, col: int) -> str:
         """The formula's text in this cell, without `=`."""
         pieces, done = [], 0

@@ -21,7 +21,7 @@ from ...values.errors import NAME, REF
 from . import bindings, links, lotus_rules, reference_operators, table_references, whole_columns
 from .calls import application
 from .program import Program, constant, uncalculable
-from .reads import Read
+from .reads import Read, area_reader, cell_reader
 
 
 class Definitions(Protocol):
@@ -99,12 +99,6 @@ class Compiler:
         return scope.sheets[start : end + 1]
 
     def reference(self, node: tree.Reference, array: bool, as_value: bool, is_read: bool = True) -> Lazy:
-        if node.prefix is None and node.first_row is not None and not self.sheet.link_state:
-            # Most references are to the formula's own sheet, which leaves nothing to look up.
-            own = Read.of_reference(self.sheet, node, self.bound)
-            if is_read:
-                self.program.own_reads[own] = None
-            return self.read(own, array, as_value)
         scope = self.scope_of(node.prefix)
         if scope is None:
             return links.missing()
@@ -143,17 +137,7 @@ class Compiler:
         return None if defined is None else self.programs.name(defined, scope, self.sheet).reference
 
     def read(self, read: Read, array: bool, as_value: bool) -> Lazy:
-        if not (as_value and read.is_cell):
-            return self.valued(lambda frame: read.area(frame.params, frame.row, frame.col), array, as_value)
-        sheet, corner = read.sheet, read.corner
-
-        def cell(frame: Frame) -> Operand:
-            if frame.strip and (run := read.addresses_along(frame.params, frame.strip)):
-                return sheet.take_run(run)
-            row, col = corner(frame.params, frame.row, frame.col)
-            return sheet.value(row, col) if type(row) is int and type(col) is int else sheet.take(row, col)
-
-        return cell
+        return cell_reader(read) if as_value and read.is_cell else self.valued(area_reader(read), array, as_value)
 
     def table_reference(self, node: tree.TableReference, array: bool, as_value: bool) -> Lazy:
         return table_references.compiled(self, node, array, as_value)

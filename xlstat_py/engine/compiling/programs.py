@@ -14,6 +14,7 @@ from ...syntax.parser import parse_stored
 from ...syntax.shape import Shape
 from ...values.errors import NUM
 from .compiler import Compiler
+from .portable import portable_program
 from .program import Program, uncalculable
 
 _MOST_EXPANSIONS = 1_000_000
@@ -34,9 +35,7 @@ class Programs:
         key = shape, sheet, mode is not Mode.PLAIN
         program = self._formulas.get(key)
         if program is None:
-            compiler = self.compiler(self, self.book, sheet, key[2])
-            program = self._formulas[key] = compiler.program
-            program.run = compiler.root(shape, True)
+            program = self._formulas[key] = self._compile(*key)
             # A name that expands to more than the limit is not run at all.
             names, length = min(program.expansions, 2 * _MOST_EXPANSIONS), len(shape.text)
             program.work = _WORK_OF_A_RUN + _WORK_OF_A_NAME * names + _WORK_OF_A_CHARACTER * length
@@ -46,6 +45,14 @@ class Programs:
 
                 program.run = pictures.guarded(program.run, sheet, program.reads)
         return program
+
+    def _compile(self, shape: Shape, sheet: Sheet, array_formula: bool) -> Program:
+        is_usual = self.compiler is Compiler and not self.custom
+        if is_usual and (program := portable_program(self.book, shape, sheet, array_formula)):
+            return program
+        compiler = self.compiler(self, self.book, sheet, array_formula)
+        compiler.program.run = compiler.root(shape, True)
+        return compiler.program
 
     def name(self, defined: DefinedName, scope: Scope, sheet: Sheet) -> Program:
         """A name's formula is an array formula, and its relative references are stored as seen from A1."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...functions.declaring.frame import Frame, Lazy, Operand
 from ...model.grids import Area, MovingArea, reference
 from ...model.scope import Table
 from ...model.sheet import Sheet
@@ -31,7 +32,10 @@ class Edge(NamedTuple):
 
 
 class Read(NamedTuple):
-    """Two inclusive corners. As in Excel, a relative reference that leaves the sheet comes back at the far side."""
+    """Two inclusive corners. As in Excel, a relative reference that leaves the sheet comes back at the far side.
+
+    In a program that workbooks share, `sheet` is only a name, which is empty for the formula's own sheet.
+    """
 
     sheet: Sheet
     first_row: Edge
@@ -74,21 +78,21 @@ class Read(NamedTuple):
         top, left = top if row_param < 0 else params[row_param], left if col_param < 0 else params[col_param]
         return (top + row if down else top) & _ROWS, (left + col if across else left) & _COLS
 
-    def area(self, params: Params, row: Any, col: Any) -> Area | MovingArea:
+    def area(self, params: Params, row: Any, col: Any, sheet: Sheet | None = None) -> Area | MovingArea:
         top, left = self.corner(params, row, col)
         (row_param, bottom, down), (col_param, right, across) = self.last_row, self.last_col
         bottom, right = bottom if row_param < 0 else params[row_param], right if col_param < 0 else params[col_param]
         top, bottom = _ordered(top, (bottom + row if down else bottom) & _ROWS)
         left, right = _ordered(left, (right + col if across else right) & _COLS)
-        return reference(self.sheet, top, left, bottom + 1, right + 1)
+        return reference(sheet or self.sheet, top, left, bottom + 1, right + 1)
 
-    def addresses_along(self, params: Params, strip: Rect) -> range | None:
+    def addresses_along(self, params: Params, strip: Rect, sheet: Sheet | None = None) -> range | None:
         """For a reference to one cell that moves with the formula along a strip, the addresses that it reads."""
         top, left, bottom, right = strip
         if not (self.first_row if right - left == 1 else self.first_col).relative:
             return None
         row, col = self.corner(params, top, left)
-        return self.sheet.store.run(Rect(row, col, row + bottom - top, col + right - left))
+        return (sheet or self.sheet).store.run(Rect(row, col, row + bottom - top, col + right - left))
 
     def hull(self, params: Params, cells: Rect) -> Rect:
         """A rectangle around all that copies of the formula in these cells read."""
@@ -101,6 +105,34 @@ class Read(NamedTuple):
         top, bottom = _reach(self.first_row, self.last_row, params, cells[::2], changed[::2], _ROWS)
         left, right = _reach(self.first_col, self.last_col, params, cells[1::2], changed[1::2], _COLS)
         return cells.overlap(Rect(top, left, bottom, right))
+
+
+def area_reader(read: Read) -> Lazy:
+    fixed, tab = _sheet_or_name(read)
+
+    def area(frame: Frame) -> Operand:
+        sheet = fixed or (frame.host.book.existing_sheet(tab) if tab else frame.block.sheet)
+        return read.area(frame.params, frame.row, frame.col, sheet)
+
+    return area
+
+
+def cell_reader(read: Read) -> Lazy:
+    """For the value of a reference to one cell."""
+    (fixed, tab), corner = _sheet_or_name(read), read.corner
+
+    def cell(frame: Frame) -> Operand:
+        sheet = fixed or (frame.host.book.existing_sheet(tab) if tab else frame.block.sheet)
+        if frame.strip and (run := read.addresses_along(frame.params, frame.strip, sheet)):
+            return sheet.take_run(run)
+        row, col = corner(frame.params, frame.row, frame.col)
+        return sheet.value(row, col) if type(row) is int and type(col) is int else sheet.take(row, col)
+
+    return cell
+
+
+def _sheet_or_name(read: Read) -> tuple[Sheet | None, str]:
+    return (None, read.sheet) if isinstance(read.sheet, str) else (read.sheet, "")
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,80 @@
+"""Formulas that need nothing of a workbook but its cells are compiled once, for every sheet of every workbook."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+from ...functions.declaring import registry
+from ...functions.declaring.frame import Lazy
+from ...functions.declaring.registry import Function
+from ...model.book import Book
+from ...model.sheet import Sheet
+from ...syntax import tree
+from ...syntax.parser import KEPT_SHAPES, LONGEST_KEPT
+from ...syntax.shape import Shape
+from ...values.remembering import remembered
+from . import lotus_rules
+from .compiler import Compiler
+from .program import Program
+from .reads import Read
+
+
+class _NeedsWorkbook(Exception):
+    pass
+
+
+class _PortableCompiler(Compiler):
+    """It has no sheet, scope or workbook, so no closure can hold one. Whatever asks for one ends the attempt."""
+
+    def __init__(self, array_formula: bool) -> None:
+        nothing: Any = None
+        super().__init__(nothing, nothing, nothing, array_formula)
+        del self.programs, self.scope, self.sheet
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise _NeedsWorkbook
+
+    def reference(self, node: tree.Reference, array: bool, as_value: bool, is_read: bool = True) -> Lazy:
+        prefix = node.prefix
+        if prefix and (prefix.book is not None or prefix.last_sheet or not prefix.sheet or not is_read):
+            raise _NeedsWorkbook
+        tab: Any = prefix.sheet if prefix else ""
+        read = Read.of_reference(tab, node, None)
+        if is_read:
+            self.program.own_reads[read] = None
+        return self.read(read, array, as_value)
+
+    def function(self, node: tree.Call) -> Function | None:
+        found = registry.find(node.name.upper()) if node.mark in ("", "_xlfn.", "_xlfn._xlws.") else None
+        if found is None:
+            raise _NeedsWorkbook
+        return found
+
+    def by_sheet_rules(self, function: Function, count: int, apply: lotus_rules.Applier) -> lotus_rules.Applier:
+        return apply
+
+
+@remembered(KEPT_SHAPES, LONGEST_KEPT)
+def _compiled(outline: str, root: tree.Node, array_formula: bool) -> Program | None:
+    """Trees alone would not do for a key, because as tuples TRUE equals 1 and one kind of node another."""
+    compiler = _PortableCompiler(array_formula)
+    try:
+        compiler.program.run = compiler.root(Shape(outline, root, []), True)
+    except _NeedsWorkbook:
+        return None
+    return compiler.program
+
+
+def portable_program(book: Book, shape: Shape, sheet: Sheet, array_formula: bool) -> Program | None:
+    """For a workbook without functions of the user's. None if the formula has to be compiled for its own sheet."""
+    if shape.tree is None or sheet.lotus_rules or sheet.link_state or len(shape.text) > LONGEST_KEPT:
+        return None
+    if (shared := _compiled(shape.outline(), shape.tree, array_formula)) is None:
+        return None
+    program = Program()
+    program.run, program.may_spill, program.own_traits = shared.run, shared.may_spill, set(shared.own_traits)
+    for tab, *edges in shared.own_reads:
+        if (found := book.sheet(tab) if tab else sheet) is None:  # type: ignore[arg-type]
+            return None
+        program.own_reads[Read(found, *edges)] = None  # type: ignore[arg-type]
+    return program
