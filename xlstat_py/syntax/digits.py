@@ -56,7 +56,7 @@ def digit_counts(numbers: Ints) -> Ints:
 
 def leading_integers(words: Ints) -> tuple[Ints, Ints]:
     """The number that each word starts with, and how many digits it has."""
-    digits = words ^ _ZEROS
+    digits: Ints = words ^ _ZEROS
     others = ((digits + _PAST_NINE) | digits) & _TOP_BITS
     counts = np.bitwise_count((others - _ONE) & ~others) >> _THREE
     digits <<= _SPARE_BITS.take(counts)

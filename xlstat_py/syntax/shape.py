@@ -45,7 +45,7 @@ class Shape:
         """The text without its parameters, which is the same for all formulas that differ only in those."""
         pieces, done = [], 0
         for kind, _, start, end, _ in self.slots:
-            pieces += self.text[done:start], "#" if kind == NUMBER else "?"
+            pieces += [self.text[done:start], "#" if kind == NUMBER else "?"]
             done = end
         return "".join(pieces) + self.text[done:]
 

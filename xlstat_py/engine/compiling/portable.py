@@ -76,5 +76,5 @@ def portable_program(book: Book, shape: Shape, sheet: Sheet, array_formula: bool
     for tab, *edges in shared.own_reads:
         if (found := book.sheet(tab) if tab else sheet) is None:  # type: ignore[arg-type]
             return None
-        program.own_reads[Read(found, *edges)] = None  # type: ignore[arg-type]
+        program.own_reads[Read(found, *edges)] = None
     return program

@@ -9,8 +9,8 @@ from ...values.cells import Ints
 from ...values.errors import InputError
 from ..spans import gather
 from .cell_values import Values
+from .pieces import Piece
 from .scanner import Scan
-from .sources import Piece
 from .strings import unescape_many
 from .tags import attributes
 

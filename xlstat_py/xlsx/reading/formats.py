@@ -15,7 +15,7 @@ from ...syntax.addresses import MAX_COLS
 from ...syntax.digits import digit_counts, leading_integers, words_of
 from ...values.cells import Ints, Mask
 from . import opening_tags
-from .sources import Piece
+from .pieces import Piece
 from .tags import slices
 
 _ATTRIBUTE = re.compile(rb' ([\w:]+)="([^"]*)"')

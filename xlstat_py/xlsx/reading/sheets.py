@@ -16,8 +16,9 @@ from ...values.errors import InputError
 from . import sheet_xml
 from .digests import Digest, digest
 from .filling import Filler
+from .pieces import Share
 from .sheet_xml import SheetXml, scan_sheet, scan_together
-from .sources import Share, SheetSource, Source
+from .sources import SheetSource, Source
 from .stored_formulas import MOST_SHEETS
 from .tags import Unusual
 
@@ -143,7 +144,7 @@ class SheetReader:
         source, pieces = self.source.sheets[sheet.part], [each.piece for each in digests]
         if sheet.has_formulas or len(pieces) < 2:
             source.kept = xml, pieces
-        elif not any(piece.has_formats(self.source.strings) for piece in pieces):
+        elif not any(piece.has_formats(self.source.strings.is_rich) for piece in pieces):
             source.bare_outline = xml.outline
 
     def _keep_outline(self, sheet: Sheet, xml: SheetXml) -> None:

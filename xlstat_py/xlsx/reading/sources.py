@@ -10,8 +10,7 @@ from ...model.formats import ROWS, CellDetails, Lines
 from ...model.runs import CellRuns
 from ...values.cells import PAYLOAD, Cells, Ints, Mask, bits
 from ..package import Package
-from .opening_tags import INLINE
-from .scanner import Layout, Scan
+from .pieces import Piece, Share
 from .sheet_xml import SheetXml, scan_sheet
 
 
@@ -30,51 +29,6 @@ class SharedStrings:
     def indexes(self, texts: Cells) -> Ints:
         """Where the file lists each text without formatting of its own, or -1."""
         return self._by_text.take(bits(texts) & PAYLOAD, mode="clip")
-
-
-class Piece(NamedTuple):
-    """What writing needs to know of a piece of the sheet."""
-
-    layout: Layout
-    formulas: Ints
-    shared: Ints
-    written: Ints
-    """For each formula, whether the cell holds its text."""
-    attribute_names: bytes
-    """Those of its rows, and the rarer ones of its cells and formulas."""
-
-    @classmethod
-    def of(cls, scan: Scan) -> "Piece":
-        return cls(
-            scan.layout,
-            scan.formulas.cells.astype(np.int32),
-            scan.formulas.shared,
-            scan.formulas.ends > scan.formulas.starts,
-            b"".join(scan.attribute_lists),
-        )
-
-    def between(self, start: int, end: int) -> "Piece":
-        """One sheet's share of a piece that has several."""
-        first, last = self.layout.starts.searchsorted(np.array((start, end), np.int32)).tolist()
-        own = slice(*self.formulas.searchsorted(np.array((first, last), np.int32)))
-        formulas = self.formulas[own] - first, self.shared[own], self.written[own]
-        return Piece(self.layout.between(start, end), *formulas, self.attribute_names)
-
-    def has_formats(self, strings: SharedStrings) -> bool:
-        """Whether its rows or cells may have any."""
-        has_attributes = bool(self.attribute_names.replace(b' r=""', b"").replace(b' spans=""', b""))
-        return has_attributes or self.layout.styles.any() or INLINE in self.layout.types or strings.is_rich.any()
-
-
-class Share(NamedTuple):
-    """A sheet that was scanned with others. Its rows stand between `start` and `end` in the data of all."""
-
-    data: bytes
-    piece: Piece
-    start: int
-    end: int
-    head: bytes
-    tail: bytes
 
 
 class SheetSource:

@@ -11,7 +11,8 @@ from ...model.document.parts import Parts
 from ...model.sheet import Sheet
 from ...values.cells import Cells, Ints, bits
 from ..package import Deflated, deflate
-from ..reading.sources import Share, Source
+from ..reading.pieces import Share
+from ..reading.sources import Source
 from ..spans import Edits, splice
 from . import cell_xml
 from .new_values import revalued

@@ -13,8 +13,9 @@ from ...model.sheet import Sheet
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, Rect, reading_order
 from ...values.cells import Ints, Mask, is_blank, is_text
 from ..package import Deflated, deflate
+from ..reading.pieces import Piece
 from ..reading.scanner import Layout
-from ..reading.sources import Piece, SheetSource
+from ..reading.sources import SheetSource
 from ..spans import Edits, splice
 from ..threads import in_threads
 from . import cell_xml
