@@ -42,7 +42,7 @@ class Package:
         except (struct.error, ValueError, OverflowError):
             cause = "the file is truncated or damaged" if data.startswith(b"PK") else "this is not an .xlsx workbook"
             raise InputError(cause if data else "the file is empty") from None
-        self._data = data
+        self.data = data
         # Part names are compared without regard to case.
         self._members = {part_key(member.name): member for member in members}
         if sum(member.size for member in self._members.values()) > MAX_UNPACKED_BYTES:
@@ -51,10 +51,7 @@ class Package:
             raise InputError("the workbook is encrypted; save a copy without a password")
 
     def __reduce__(self) -> "tuple[type[Package], tuple[bytes]]":
-        return Package, (self._data,)
-
-    def size(self) -> int:
-        return len(self._data)
+        return Package, (self.data,)
 
     def names(self) -> Iterable[str]:
         return self._members
@@ -63,10 +60,10 @@ class Package:
         return part_key(part) in self._members
 
     def _packed(self, member: Member) -> memoryview:
-        start = packed_start(self._data, member)
-        if start is None or start + member.packed_size > len(self._data):
+        start = packed_start(self.data, member)
+        if start is None or start + member.packed_size > len(self.data):
             raise InputError(f"the file is damaged: {member.name} cannot be found in it")
-        return memoryview(self._data)[start : start + member.packed_size]
+        return memoryview(self.data)[start : start + member.packed_size]
 
     def require(self, part: str) -> None:
         if part not in self:

@@ -155,9 +155,10 @@ class SheetReader:
     def _read_later(self, sheet: Sheet) -> None:
         """It belongs to the loading, so it is charged to a meter like that one, and not to the call that needs it."""
         package, loading = self.source.package, Environment(limit=self.book.environment.meter.limit)
+        meter = loading.meter.allowing(lambda: len(package.data))
         # A call names the file itself.
-        with naming("" if current(None) else self.book.path), loading.active(), loading.meter.allowing(package.size):
-            loading.meter.take(self._bytes_taken)
+        with naming("" if current(None) else self.book.path), loading.active(), meter:
+            meter.take(self._bytes_taken)
             with reading(f"sheet {sheet.name!r}"):
                 xml, digests = scan_sheet(package.read(sheet.part), sheet.part, digest)
                 self._filler.fill([sheet], digests, [])
