@@ -40,13 +40,14 @@ class Addressing:
             environment.meter.take((size - 1 - self.size) * _BYTES_OF_A_CELL)
         self.height, self.width, self.dense, self.size = height, width, dense, size
         # One empty column closes each array, and stands for all columns beyond it.
-        self._tops, self._bottoms, self._bases = table = np.zeros((3, width + 1), np.int64)
+        table = np.zeros((3, width + 1), np.int64)
+        self._tops, self._bottoms, self._bases = table[0], table[1], table[2]
         if dense:
             self._bottoms[:-1], self._bases[:-1] = height, np.arange(1, size, height) if height else 1
         else:
             self._tops[:-1], self._bottoms[:-1] = np.minimum(tops, bottoms), bottoms
             self._bases[:-1] = sizes.cumsum() - sizes + 1 - self._tops[:-1]
-        self._columns = list(zip(*table[:, :-1].tolist(), strict=True))
+        self._columns = list(zip(*table.tolist(), strict=True))[:-1]
 
     @property
     def bytes_held(self) -> int:
@@ -71,6 +72,10 @@ class Addressing:
             return (cols * self.height + 1 + rows) * ((rows < self.height) & (cols < self.width))
         cols = np.minimum(cols, self.width)
         return (self._bases[cols] + rows) * ((rows >= self._tops[cols]) & (rows < self._bottoms[cols]))
+
+    def stored_addresses(self, rows: Ints, cols: Ints) -> Ints:
+        """`addresses` for cells that are known to be stored."""
+        return self._bases.take(cols) + rows
 
     def run(self, strip: Rect) -> range | None:
         """The addresses of one row or one column of cells, if they are all stored and evenly spaced."""

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...model.addressing import ALWAYS_DENSE
 from ...model.blocks import Mode
 from ...model.book import Book
 from ...model.sheet import Sheet
@@ -62,7 +63,7 @@ class Filler:
             exhausted.place = sheet.label(max(claims, key=lambda rect: rect.size)) if claims else sheet.name
             raise
         if formulas.rectangles:
-            addresses = store.addresses(formulas.rows, formulas.cols)
+            addresses = store.stored_addresses(formulas.rows, formulas.cols)
             store.put_stored(addresses, PENDING_CELL)
             store.put_owners(addresses, formulas.members + (self.book.last_block + 1))
             del addresses
@@ -74,14 +75,17 @@ class Filler:
             store.put_stored(covered, PENDING_CELL)
             store.put_owners(covered, add(sheet, rect, shape, params, mode, rect).number)
         for (digest, share), (rows, cols) in zip(shares, places, strict=True):
-            store.put_stored(store.addresses(rows, cols), digest.values.boxed[share])
+            store.put_stored(store.stored_addresses(rows, cols), digest.values.boxed[share])
         store.put(slice(None), store.stored)
 
 
 def _extents(places: list[tuple[Ints, Ints]], rects: list[Rect]) -> tuple[Ints, Ints]:
-    """The top and the bottom of each column, around cells and rectangles."""
+    """The top and the bottom of each column, around cells in reading order and rectangles."""
     places = [(rows, cols) for rows, cols in places if len(rows)]
     width = max([cols.item(cols.argmax()) + 1 for _, cols in places] + [rect.right for rect in rects], default=0)
+    height = max([rows.item(-1) + 1 for rows, _ in places] + [rect.bottom for rect in rects], default=0)
+    if height * width <= ALWAYS_DENSE:
+        return np.zeros(width, np.int64), np.full(width, height)
     tops, bottoms = np.full(width, MAX_ROWS, np.int32), np.zeros(width, np.int32)
     for rows, cols in places:
         np.minimum.at(tops, cols, rows)

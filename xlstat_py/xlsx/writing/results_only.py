@@ -41,7 +41,7 @@ def _results(batch: dict[Sheet, Share], bounds: Ints) -> tuple[Ints, Cells, Cell
     layout, formulas, *_ = next(iter(batch.values())).piece
     rows, cols, found = layout.rows[formulas], layout.cols[formulas], []
     for sheet, (first, last) in zip(batch, layout.starts[formulas].searchsorted(bounds).tolist(), strict=True):
-        addresses = sheet.store.addresses(rows[first:last], cols[first:last])
+        addresses = sheet.store.stored_addresses(rows[first:last], cols[first:last])
         found.append((formulas[first:last], sheet.store.values[addresses], sheet.store.stored[addresses]))
     cells, now, then = map(np.concatenate, zip(*found, strict=True))
     return cells, now, then

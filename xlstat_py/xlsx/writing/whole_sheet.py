@@ -44,7 +44,7 @@ def whole_rows(saving: Saving, sheet: Sheet) -> Iterator[Deflated]:
 
     def band(edges: tuple[int, int]) -> Deflated:
         rows, cols = cells_between(stored, *edges)
-        filled = ~is_blank(store.values[store.addresses(rows, cols)])
+        filled = ~is_blank(store.values[store.stored_addresses(rows, cols)])
         keys = np.append(reading_order(rows[filled], cols[filled]), reading_order(*cells_between(styled, *edges)))
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) > 0]
