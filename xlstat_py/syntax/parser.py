@@ -24,6 +24,7 @@ MAX_STORED_LENGTH = 100_000
 KEPT_SHAPES, LONGEST_KEPT = 2048, 300
 """How many parsed formulas are kept for later workbooks, and of how many characters."""
 _PRECEDENCE = {"=": 1, "<>": 1, "<": 1, ">": 1, "<=": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
+_ENDS_OPERAND = {*_PRECEDENCE, ",", ")", "end"}
 _STARTS_REFERENCE = {"cells", "rows", "cols", "prefix", "name", "table", "function", "(", "error"}
 _BOOK = r"(?s)(.*)\[([^\]]*)\](.*)"
 _TABLE_ITEM = r"\[((?:'.|[^\[\]'])*)\]|((?:'.|[^\[\]',: ])(?:'.|[^\[\]',:])*)"
@@ -118,8 +119,11 @@ class _Parser:
             raise FormulaError(f"it is nested more than {MAX_NESTING} deep")
 
     def signed(self) -> Node:
+        self.check_depth(self.depth + 1)
+        # Most operands are a lone reference or number, on which the levels below would have nothing to do.
+        if self.token.kind in ("cells", "number") and self.tokens[-1].kind in _ENDS_OPERAND:
+            return self.primary()
         self.depth += 1
-        self.check_depth(self.depth)
         node: Node
         if self.token.kind in ("-", "+"):
             node = tree.Unary(self.take().kind, self.signed())
@@ -152,6 +156,8 @@ class _Parser:
 
     def primary(self) -> Node:
         token = self.take()
+        if token.kind == "cells":
+            return self.reference(None, token)
         if token.kind == "number":
             self.slots.append(Slot(NUMBER, False, token.start, token.start + len(token.text), _number(token.text)))
             return tree.Number(len(self.slots) - 1)

@@ -1,6 +1,7 @@
 """Formula text to tokens."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..values.errors import ERRORS_BY_TEXT, InputError
@@ -43,6 +44,7 @@ class Token(NamedTuple):
     after_space: bool
 
 
+@lru_cache(maxsize=4096)
 def _on_the_sheet(reference: str) -> bool:
     return all(
         column_index(letters) < MAX_COLS if letters else 0 < int(digits) <= MAX_ROWS
