@@ -57,9 +57,7 @@ def main():
         source, target = str(workloads.write("stats", folder, scale)[0]), f"{folder}/out.xlsx"
         plain, edited = best(lambda: xl.load(source).save(target)), best(lambda: with_a_row(source, target))
         peer = best(lambda: with_ironcalc(source, target), 1)
-        print(
-            f"insert a row: {edited:.2f} s, {edited / plain:.2f} times a recalculation; IronCalc {peer / edited:.1f} times that"
-        )
+        print(f"insert a row: {edited:.2f} s, {edited / plain:.2f} times a recalculation; IronCalc {peer / edited:.1f} times that")
         for name in ("stats", "scattered", "small"):
             path = workloads.write(name, folder, scale)[0]
             (book := xl.load(path)).calculate()

@@ -64,10 +64,7 @@ def facts(path):
     """LibreOffice does not read Excel's `Sheet!#REF!`, so all formulas that have lost a reference count as one."""
     book = xl.load(path)
     merges = {sheet.label(rect): "merged" for sheet in workspace_of(book).model.sheets for rect in sheet.merged}
-    return {
-        key: "#REF!" if "#REF!" in text.upper() else text
-        for key, text in (book.formulas() | book.names | merges).items()
-    }
+    return {key: "#REF!" if "#REF!" in text.upper() else text for key, text in (book.formulas() | book.names | merges).items()}
 
 
 def main():
@@ -77,9 +74,7 @@ def main():
         for at, path in enumerate(paths):
             edits = edited(path, ours := f"{folder}/{at}{path.suffix}")
             jobs += [(str(path), edits, f"{folder}/{at}-theirs.xlsx"), (ours, [], f"{folder}/{at}-ours.xlsx")]
-        subprocess.run(
-            ["/usr/bin/python3", "-c", IN_LIBREOFFICE, folder], input=json.dumps(jobs), text=True, check=True
-        )
+        subprocess.run(["/usr/bin/python3", "-c", IN_LIBREOFFICE, folder], input=json.dumps(jobs), text=True, check=True)
         equal = 0
         for at, path in enumerate(paths):
             ours, theirs = (facts(f"{folder}/{at}-{whose}.xlsx") for whose in ("ours", "theirs"))

@@ -4,6 +4,7 @@ The parser says, from one example of a skeleton, which of its blanks are paramet
 """
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -30,7 +31,7 @@ class _Recipe(NamedTuple):
 
     roles: bytes
     """For each run."""
-    fixed: Callable[[list[Any]], object]
+    fixed: Callable[[list[Any]], object] | None
     """Picks the readings that no slot uses."""
     params: Callable[[list[Any]], Params]
     """Picks from the readings, followed by the values of the `constant` slots."""
@@ -84,25 +85,25 @@ class FormulaIndex:
         examples = (firsts == np.arange(len(firsts))).nonzero()[0]
         chosen, spans = _runs_of(texts, examples)
         table = np.empty((len(chosen), _READINGS), object)
-        table[:, ROW], table[:, COL], table[:, NUMBER] = (
-            as_rows[chosen],
-            as_cols[chosen],
-            _numbers(texts, roles, chosen),
-        )
-        readings, found = table.ravel().tolist(), []
-        for example, label, start, end in zip(
-            examples.tolist(), labels[examples].tolist(), spans, spans[1:], strict=False
-        ):
-            recipe, own = recipes[label], readings[start * _READINGS : end * _READINGS]
-            shape = self._shapes.get(key := (texts.distinct[label], recipe.fixed(own)))
+        table[:, ROW], table[:, COL] = as_rows[chosen], as_cols[chosen]
+        table[:, NUMBER] = _numbers(texts, roles, chosen)
+        readings, found, shapes = table.ravel().tolist(), [], self._shapes
+        known, count = self._numbers, len(self._numbers)
+        # This runs for every formula of a sheet that has no copies, so it makes few calls.
+        for at, label in enumerate(labels[examples].tolist()):
+            _, fixed, params, constant, slot_count, _ = recipes[label]
+            own = readings[spans[at] * _READINGS : spans[at + 1] * _READINGS]
+            shape = shapes.get(key := (texts.distinct[label], fixed and fixed(own)))
             if shape is None:
-                shape = self._shapes[key] = self._parse(texts.text(example))
-            if len(shape.slots) != recipe.slot_count:
+                shape = shapes[key] = self._parse(texts.text(examples.item(at)))
+            if len(shape.slots) != slot_count:
                 found.append(-1)
                 continue
-            for slot in map(shape.slots.__getitem__, recipe.constant):
-                own.append(slot.value - slot.origin(rows.item(example), cols.item(example)))
-            found.append(self.number(shape, recipe.params(own)))
+            if constant:
+                cell = rows.item(examples[at]), cols.item(examples[at])
+                own += [slot.value - slot.origin(*cell) for slot in map(shape.slots.__getitem__, constant)]
+            found.append(known.setdefault((shape, params(own)), len(known)))
+        self.formulas += reversed(list(islice(reversed(known), len(known) - count)))
         numbers = np.empty(len(firsts), np.int64)
         numbers[examples] = found
         numbers = numbers[firsts]
@@ -170,4 +171,6 @@ def _recipe(text: bytes, shape: Shape, digit_starts: tuple[int, ...], letter_sta
             continue
         places.append(run * _READINGS + kind)
     fixed = [run * _READINGS + ROW for run in digits.values()] + [run * _READINGS + COL for run in letters.values()]
-    return _Recipe(bytes(roles), _picker(fixed), _picker(places), constant, len(shape.slots), pinned)
+    return _Recipe(
+        bytes(roles), itemgetter(*fixed) if fixed else None, _picker(places), constant, len(shape.slots), pinned
+    )

@@ -14,7 +14,7 @@ _MOST_THREADS = 4
 
 def in_threads(work: Callable[[A], B], items: Sequence[A]) -> Iterator[B]:
     """Like `map`, and only a little ahead of its consumer, so that few results are held at once."""
-    threads = min(len(items) // 2, os.cpu_count() or 1, _MOST_THREADS)
+    threads = min(len(items) // 4, os.cpu_count() or 1, _MOST_THREADS)
     if threads < 2:
         yield from map(work, items)
         return
@@ -24,7 +24,7 @@ def in_threads(work: Callable[[A], B], items: Sequence[A]) -> Iterator[B]:
         running: deque[Future[B]] = deque()
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > 2 * threads:
+            if len(running) > threads:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -68,8 +68,9 @@ class Filler:
             store.put_owners(addresses, formulas.members + (self.book.last_block + 1))
             del addresses
         add, known, plain = self.book.new_block, self.index.formulas, Mode.PLAIN
-        for number, *edges in formulas.rectangles:
-            add(sheet, rect := Rect._make(edges), *known[number], plain, rect)
+        for number, top, left, bottom, right in formulas.rectangles:
+            rect, (shape, params) = Rect(top, left, bottom, right), known[number]
+            add(sheet, rect, shape, params, plain, rect)
         for rect, shape, params, mode in formulas.ranged:
             covered = store.address(rect.top, rect.left) if rect.size == 1 else store.rect_addresses(rect)
             store.put_stored(covered, PENDING_CELL)
