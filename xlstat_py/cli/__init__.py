@@ -8,6 +8,7 @@ import io
 import os
 import sys
 import warnings
+from contextlib import ExitStack
 from importlib import import_module
 from typing import Any
 
@@ -73,5 +74,10 @@ def main() -> None:
     # The BLAS's idle threads spin, on the cores that reading and writing need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.showwarning = lambda message, *_: click.echo(f"xlstat: {message}", err=True)
-    # On Windows click would read $OS$1 and 5%% as variables. Patterns of files are expanded where files are found.
-    commands(prog_name="xlstat", windows_expand_args=False)
+    with ExitStack() as stack:
+        if sys.stderr and sys.stderr.isatty():
+            from .progress import showing_progress
+
+            stack.enter_context(showing_progress())
+        # On Windows click would read $OS$1 and 5%% as variables. Patterns of files are expanded where files are found.
+        commands(prog_name="xlstat", windows_expand_args=False)

@@ -12,7 +12,6 @@ from ..model.book import Book
 from ..model.sheet import Sheet
 from ..syntax.addresses import Rect
 from ..syntax.parser import parse
-from ..syntax.rewriting import follows
 from ..syntax.shape import Params, Shape
 from ..syntax.spelling import StoredSpelling
 from ..values.cells import PENDING_CELL, Cells, bits
@@ -114,6 +113,8 @@ def set_formula(calculator: Calculator, sheet: Sheet, rect: Rect, shape: Shape, 
 
 def copy_formula(calculator: Calculator, sheet: Sheet, rect: Rect, formula: CopiedFormula) -> None:
     """Down some cells of one column. An array formula of one cell is copied into each."""
+    from ..syntax.rewriting import follows
+
     (shape, params, mode), above = formula, calculator.book.block_at(sheet, rect.top - 1, rect.left)
     if mode is not Mode.PLAIN:
         for row in range(rect.top, rect.bottom):

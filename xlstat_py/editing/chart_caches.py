@@ -107,7 +107,7 @@ def store_cache(reference: Element, new: ChartCache, code: str) -> None:
 def renew_chart_caches(calculator: Calculator, parts: Parts) -> None:
     """In `parts`, a copy of the workbook's. A chart is left as it is unless its cells have changed."""
     charts = list(_charts(calculator, parts))
-    changed = {sheet for sheet in calculator.book.sheets if charts and sheet.has_changed()}
+    changed = {sheet for sheet in calculator.book.sheets if charts and sheet.is_read and sheet.has_changed()}
     for home, part in charts:
         is_edited = parts.is_changed(part)
         if not (changed or is_edited):

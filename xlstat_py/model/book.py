@@ -11,9 +11,9 @@ import numpy as np
 
 from ..syntax.addresses import Rect
 from ..syntax.shape import Params, Shape
-from ..values.cells import TEXT_BITS, Cells, Ints, bits, is_blank, is_pending, is_text
+from ..values.cells import TEXT_BITS, Cells, bits, is_blank, is_pending, is_text
 from ..values.environment import Environment
-from .blocks import Block, Mode, find_rectangles, owners_in
+from .blocks import Block, Mode, owners_in
 from .contents import Contents
 from .document.parts import Parts
 from .draws import Draws
@@ -104,21 +104,6 @@ class Book(Contents):
         sheet.has_formulas = True
         sheet.has_arrays |= mode is not Mode.PLAIN
         return block
-
-    def add_stored_formulas(
-        self, sheet: Sheet, addresses: Ints, numbers: Ints, formulas: list[tuple[Shape, Params]]
-    ) -> None:
-        """Make blocks of the plain formulas of a sheet that has none yet. `numbers` index `formulas`."""
-        store, add = sheet.store, self.new_block
-        # The store is laid out by columns, so going through it sorts the cells.
-        store.put_owners(addresses, numbers + 1)
-        addresses = store.owners.nonzero()[0]
-        rectangles, members = find_rectangles(*store.positions(addresses), store.owners[addresses] - 1)
-        store.put_owners(addresses, members + self.last_block + 1)
-        for number, top, left, bottom, right in rectangles.tolist():
-            rect = Rect(top, left, bottom, right)
-            shape, params = formulas[number]
-            add(sheet, rect, shape, params, Mode.PLAIN, rect)
 
     def fill(self, sheet: Sheet, rect: Rect, cells: Cells | float, owner: int = 0) -> list[Block]:
         """Put values into cells, or give them to a block. Returns the blocks that had no other cells, and are gone."""

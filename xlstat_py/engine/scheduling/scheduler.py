@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, TypeVar
 
 from ...model.blocks import Block, owners_in
+from ...model.deferred import DamagedSheet
 from ...model.sheet import Pending, Sheet
 from ...syntax.addresses import Rect
 from ...values.cells import Cells
@@ -91,7 +92,7 @@ class Scheduler:
                     disproved = self._verify_kept_results()
                     if not (self.results.propagate_resizes() or disproved) and wanted is not None:
                         break
-            except (KeyboardInterrupt, MemoryError, Exhausted):
+            except (KeyboardInterrupt, MemoryError, Exhausted, DamagedSheet):
                 # A cycle may have been left with its first guesses, which must not pass for results.
                 self.stale.mark_all(sound=False)
                 raise
