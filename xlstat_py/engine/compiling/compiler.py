@@ -21,7 +21,7 @@ from ...values.errors import NAME, REF
 from . import bindings, links, lotus_rules, reference_operators, table_references, whole_columns
 from .calls import application
 from .program import Program, constant, uncalculable
-from .reads import Read
+from .reads import Read, area_reader, cell_reader
 
 
 class Definitions(Protocol):
@@ -137,17 +137,7 @@ class Compiler:
         return None if defined is None else self.programs.name(defined, scope, self.sheet).reference
 
     def read(self, read: Read, array: bool, as_value: bool) -> Lazy:
-        if not (as_value and read.is_cell):
-            return self.valued(lambda frame: read.area(frame.params, frame.row, frame.col), array, as_value)
-        sheet, corner = read.sheet, read.corner
-
-        def cell(frame: Frame) -> Operand:
-            if frame.strip and (run := read.addresses_along(frame.params, frame.strip)):
-                return sheet.take_run(run)
-            row, col = corner(frame.params, frame.row, frame.col)
-            return sheet.value(row, col) if type(row) is int and type(col) is int else sheet.take(row, col)
-
-        return cell
+        return cell_reader(read) if as_value and read.is_cell else self.valued(area_reader(read), array, as_value)
 
     def table_reference(self, node: tree.TableReference, array: bool, as_value: bool) -> Lazy:
         return table_references.compiled(self, node, array, as_value)
@@ -243,11 +233,10 @@ class Compiler:
             combine = reference_operators.OPERATORS[node.operators[0]]
             parts = [self.compile(operand, array, False) for operand in node.operands]
             return self.valued(lambda frame: combine(frame, [part(frame) for part in parts]), array, as_value)
-        first, *others = [self.compile(operand, array, True) for operand in node.operands]
-        steps = [
-            (self.by_sheet_rules(operator, 2, operator.applier(2)), other)
-            for operator, other in zip(map(registry.operator, node.operators), others, strict=True)
-        ]
+        first, steps = self.compile(node.operands[0], array, True), []
+        for at, operator in enumerate(map(registry.operator, node.operators), 1):
+            apply = self.by_sheet_rules(operator, 2, operator.applier(2))
+            steps.append((apply, self.compile(node.operands[at], array, True)))
 
         def run(frame: Frame) -> Operand:
             value = first(frame)

@@ -1,9 +1,6 @@
 """Find the tags in a piece of a worksheet's bytes, and check that they follow one another as rows and cells do."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +38,7 @@ _FOLLOWERS = {
 }
 _PAIRS = bytes(kind * 16 + follower for kind, followers in _FOLLOWERS.items() for follower in followers)
 TAG_END = re.compile(rb'(?: +(?:[a-z]\w*:)?[A-Za-z]\w*="[\w $:./-]*")* ?/?>')
-_VALUE_OR_END = re.compile(rb'(="[^"])[^"]*| ?/?>')
+_NAME = re.compile(rb'( [\w:]+)="[^"]*"')
 _ATTRIBUTE = re.compile(rb'([\w:]+)="([^"]*)"')
 
 
@@ -50,7 +47,7 @@ class Unusual(Exception):
 
 
 def require(condition: Any) -> None:
-    if not (condition.all() if type(condition) is np.ndarray else condition):
+    if not (np.count_nonzero(condition) == len(condition) if type(condition) is np.ndarray else condition):
         raise Unusual
 
 
@@ -76,7 +73,8 @@ class Tags(NamedTuple):
 
 
 def slices(data: bytes, offset: int, starts: Ints, ends: Ints) -> list[bytes]:
-    starts, ends = (places.astype(np.int64) + offset for places in (starts, ends))
+    if offset:
+        starts, ends = np.add(starts, offset, dtype=np.int64), np.add(ends, offset, dtype=np.int64)
     return [data[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
@@ -84,23 +82,24 @@ def attributes(tag: bytes) -> dict[str, str]:
     return {name.decode(): value.decode(errors="replace") for name, value in _ATTRIBUTE.findall(tag)}
 
 
-def names_only(endings: Iterable[bytes], before: bytes = b"") -> set[bytes]:
-    """The distinct lists of attributes in these ends of tags, with their values cut short."""
-    lists = _VALUE_OR_END.sub(rb"\1", b"\n".join(endings)).split(b"\n")
-    return {before + each for each in set(lists)}
+def names_only(ending: bytes) -> bytes:
+    """The attributes at the end of a tag, without their values."""
+    return b'=""'.join(_NAME.findall(ending)) + b'=""' * (b"=" in ending)
 
 
 def find_tags(data: bytes, start: int, end: int) -> Tags:
     """A kind is told by one letter. The closing tags are checked whole here, and the others where they are read."""
     text, words = np.frombuffer(data, np.uint8)[start:], words_of(data)[start:]
     places = (text[: end - start + 1] == ord("<")).nonzero()[0]
-    if data.find(b"<is>", start, end) >= 0:
+    first = text[1:].take(places[:-1])
+    if np.count_nonzero(first == ord("i")):
         # What is inside an inline string is read later, by itself.
         heads = words[places]
         opens, closes = starts_with(heads, b"<is>"), starts_with(heads, b"</is><")
         places = places[(opens.cumsum() == closes.cumsum()) | opens]
         require(places[-1] == end - start)
-    first, second, third, fourth = (text[offset:].take(places[:-1]) for offset in (1, 2, 3, 4))
+        first = text[1:].take(places[:-1])
+    second, third, fourth = (text[offset:].take(places[:-1], mode="clip") for offset in (2, 3, 4))
     closing = first == ord("/")
     names = first + closing * (second + np.uint8(_CLOSING - ord("/")))
     kinds = np.frombuffer(bytearray(names).translate(_KIND_OF), np.uint8)

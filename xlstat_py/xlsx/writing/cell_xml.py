@@ -9,8 +9,20 @@ import orjson
 
 from ...model.blocks import DELETED, Place
 from ...syntax.addresses import Rect, cell_name
-from ...values.cells import ERROR_BITS, ERROR_CELLS, Cells, Ints, Scalar, bits, is_error, is_number, is_text, kinds
-from ...values.distinct import factorize, run_lengths
+from ...values.cells import (
+    ERROR_BITS,
+    ERROR_CELLS,
+    Cells,
+    Ints,
+    Mask,
+    Scalar,
+    bits,
+    is_error,
+    is_number,
+    is_text,
+    kinds,
+)
+from ...values.distinct import factorize
 from ...values.errors import ERRORS, SPILL, VALUE, ExcelError
 from ...values.text_pool import TextPool
 from ..reading import opening_tags
@@ -25,7 +37,13 @@ _TYPE_OF_KIND = np.array(
 def as_stored(cells: Cells) -> Cells:
     """A cell's value can only be one of the old errors. Excel stores #SPILL! and the like as #VALUE!."""
     newer = is_error(cells) & (bits(cells) >= ERROR_BITS + ERRORS.index(SPILL))
-    return np.where(newer, ERROR_CELLS[VALUE], cells) if newer.any() else cells
+    return np.where(newer, ERROR_CELLS[VALUE], cells) if np.count_nonzero(newer) else cells
+
+
+def to_store(now: Cells, then: Cells) -> tuple[Cells, Mask]:
+    """`as_stored`, and which of the cells differ from what the file has."""
+    values = as_stored(now)
+    return values, (bits(now) != bits(then)) & (bits(values) != bits(then))
 
 
 def types_of(cells: Cells) -> Ints:
@@ -35,16 +53,23 @@ def types_of(cells: Cells) -> Ints:
 def _spell_numbers(numbers: Cells) -> bytes:
     """The shortest digits that read back exactly, each followed by a comma."""
     text = orjson.dumps(np.ascontiguousarray(numbers), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
-    return text.replace(b".0,", b",") if (numbers == np.trunc(numbers)).any() else text
+    return text.replace(b".0,", b",") if np.count_nonzero(numbers == np.trunc(numbers)) else text
+
+
+def spelled_numbers(numbers: Cells) -> tuple[bytes, Ints]:
+    """Each followed by a comma, and the length of each without it."""
+    if not len(numbers):
+        return b"", np.zeros(0, np.int64)
+    text = _spell_numbers(numbers)
+    lengths = (np.frombuffer(text, np.uint8) == ord(",")).nonzero()[0]
+    lengths[1:] -= lengths[:-1] + 1
+    return text, lengths
 
 
 def number_elements(numbers: Cells) -> tuple[bytes, Ints]:
     """The `v` elements joined, and the length of each."""
-    if not len(numbers):
-        return b"", np.zeros(0, np.int64)
-    text = _spell_numbers(numbers)
-    lengths = run_lengths((np.frombuffer(b"," + text, np.uint8)[:-1] == ord(",")).nonzero()[0], len(text)) + 6
-    return b"<v>" + text.replace(b",", b"</v><v>")[:-3], lengths
+    text, lengths = spelled_numbers(numbers)
+    return text and b"<v>" + text.replace(b",", b"</v><v>")[:-3], lengths + len("<v></v>")
 
 
 def text_elements(texts: list[str], plain: bytes) -> list[bytes]:

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...model.runs import UNSET, expanded
+from ...model.runs import UNSET
 from ...model.sheet import Sheet
 from ...syntax.addresses import MAX_COLS, MAX_ROWS, reading_order
 from ...values.cells import Ints, is_blank
+from ...values.distinct import expanded
 from ..package import Deflated, deflate
 from ..threads import in_threads
 from .speller import CELLS_AT_ONCE, Saving, Speller
@@ -43,7 +44,7 @@ def whole_rows(saving: Saving, sheet: Sheet) -> Iterator[Deflated]:
 
     def band(edges: tuple[int, int]) -> Deflated:
         rows, cols = cells_between(stored, *edges)
-        filled = ~is_blank(store.values[store.addresses(rows, cols)])
+        filled = ~is_blank(store.values[store.stored_addresses(rows, cols)])
         keys = np.append(reading_order(rows[filled], cols[filled]), reading_order(*cells_between(styled, *edges)))
         keys.sort()
         keys = keys[np.diff(keys, prepend=-1) > 0]
