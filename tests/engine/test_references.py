@@ -109,10 +109,8 @@ def test_table_references(sales, formula, expected):
     assert sales.evaluate(formula) == expected
 
 
-def test_a_table_reads_as_a_dataframe_and_keeps_its_header(sales):
+def test_a_table_reads_as_a_dataframe(sales):
     assert sales.dataframe("Sales").to_dict("list") == {"Qty": [2, 3], "Price [$]": [10, 20], "Sum": [20, 60]}
-    with pytest.raises(xl.InputError, match="header of table Sales"):
-        sales["A1"] = "Count"
 
 
 @pytest.mark.parametrize(

@@ -111,9 +111,7 @@ def test_a_damaged_sheet_is_refused_whenever_it_is_needed(use, tmp_path):
             use(book)
 
 
-def test_damage_after_the_rows_is_refused_when_it_is_needed():
+def test_damage_after_the_rows_is_refused():
     tail = "<mergeCells>" + '<mergeCell ref="C1:D1"/>' * 100 + "</merged>"
-    book = xl.load(package(worksheet(rows(A1=1, B1=(0, "A1+1")), tail)))
-    assert book["B1"] == 2
     with pytest.raises(xl.InputError, match=r"sheet1\.xml is not well-formed"):
-        book.format("A1", width=20)
+        xl.load(package(worksheet(rows(A1=1, B1=(0, "A1+1")), tail)))

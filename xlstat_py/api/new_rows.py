@@ -190,6 +190,7 @@ def put_rows(space: Workspace, ref: str, data: Any, append: bool) -> str:
         formulas |= column_formulas(calculator, sheet, block._replace(bottom=min(bottom, block.bottom)), target.table)
     written = block._replace(top=top, bottom=bottom if not append else rows.bottom)
     if not append:
+        space.model.lost_cells = True
         clear_filter(sheet, written, target.table)
         for col in (col for col in target.columns if col not in formulas and not (count and col in sources)):
             set_values(calculator, sheet, written._replace(left=col, right=col + 1), blank_cells((written.shape[0], 1)))

@@ -50,6 +50,7 @@ def move_cells(calculator: Calculator, sheet: Sheet, move: Move) -> None:
             raise InputError("it would push cells off the sheet")
     plan = planned(book, Change(sheet.name.lower(), move, lost_in(book.tables_of(sheet), move)))
     if move.by < 0:
+        book.lost_cells = True
         drop_stored_results(calculator, sheet, move.zone)
     for block in book.blocks_of(sheet) if sheet.has_arrays else ():
         if block.mode is Mode.DYNAMIC and move.splits(block.rect):

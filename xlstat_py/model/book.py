@@ -36,6 +36,8 @@ class Book(Contents):
         self.last_block = self.stored_blocks = 0
         """The number of the newest block, and of the last that the file had."""
         self.formulas_left_their_cells = False
+        self.lost_cells = False
+        """Some were deleted or replaced, so the file must not go on holding their text."""
         self.has_placeholders = False
         """The library that wrote the file calculates nothing, so a stored 0 is no result."""
         self.edited = False
@@ -71,7 +73,7 @@ class Book(Contents):
     def remove_sheets(self, gone: Collection[Sheet]) -> list[Block]:
         """Formulas that name them are left as they are. Returns the blocks that went with them."""
         self._remove_tabs(gone)
-        self.edited = self.formulas_left_their_cells = True
+        self.edited = self.formulas_left_their_cells = self.lost_cells = True
         return [self.remove_block(block) for block in list(self.blocks.values()) if block.sheet in gone]
 
     def copy_cells(self, original: Sheet, copy: Sheet) -> None:

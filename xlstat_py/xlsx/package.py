@@ -1,7 +1,12 @@
 """The zip container: its parts, and a copy of it with some parts replaced."""
 
+from __future__ import annotations
+
+import copy
+import io
 import struct
-from collections.abc import Container, Iterable, Mapping, Sequence
+import zipfile
+from collections.abc import Container, Iterable, Mapping
 from typing import IO, Any, NamedTuple
 
 from isal import isal_zlib
@@ -9,7 +14,6 @@ from isal import isal_zlib
 from ..model.document.parts import part_key
 from ..values.errors import InputError
 from .encryption import COMPOUND_FILE, is_encrypted
-from .zip_records import DEFLATED, ENCRYPTED, STORED, Member, packed_start, read_directory, write_zip
 
 APPLICATION = "xlstat"
 """Our name in `workbook.xml`."""
@@ -38,19 +42,19 @@ class Package:
                 raise InputError("the workbook is encrypted; save a copy without a password")
             raise InputError("this is an .xls or another old Office file; save it as .xlsx")
         try:
-            members, self._comment = read_directory(data)
-        except (struct.error, ValueError, OverflowError):
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
             cause = "the file is truncated or damaged" if data.startswith(b"PK") else "this is not an .xlsx workbook"
             raise InputError(cause if data else "the file is empty") from None
-        self.data = data
+        self.data, self._data = data, memoryview(data)
         # Part names are compared without regard to case.
-        self._members = {part_key(member.name): member for member in members}
-        if sum(member.size for member in self._members.values()) > MAX_UNPACKED_BYTES:
+        self._members = {part_key(member.filename): member for member in self._zip.infolist()}
+        if sum(member.file_size for member in self._members.values()) > MAX_UNPACKED_BYTES:
             raise InputError(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB")
-        if any(member.flags & ENCRYPTED for member in self._members.values()):
+        if any(member.flag_bits & 1 for member in self._members.values()):
             raise InputError("the workbook is encrypted; save a copy without a password")
 
-    def __reduce__(self) -> "tuple[type[Package], tuple[bytes]]":
+    def __reduce__(self) -> tuple[type[Package], tuple[bytes]]:
         return Package, (self.data,)
 
     def names(self) -> Iterable[str]:
@@ -59,11 +63,14 @@ class Package:
     def __contains__(self, part: str) -> bool:
         return part_key(part) in self._members
 
-    def _packed(self, member: Member) -> memoryview:
-        start = packed_start(self.data, member)
-        if start is None or start + member.packed_size > len(self.data):
-            raise InputError(f"the file is damaged: {member.name} cannot be found in it")
-        return memoryview(self.data)[start : start + member.packed_size]
+    def _packed(self, member: zipfile.ZipInfo) -> memoryview:
+        header = self._data[max(member.header_offset, 0) :][:30]
+        if len(header) < 30 or header[:4] != b"PK\x03\x04":
+            raise InputError(f"the file is damaged: {member.filename} cannot be found in it")
+        start = member.header_offset + 30 + sum(struct.unpack("<HH", header[26:]))
+        if start + member.compress_size > len(self._data):
+            raise InputError(f"the file is damaged: {member.filename} is cut short")
+        return self._data[start : start + member.compress_size]
 
     def require(self, part: str) -> None:
         if part not in self:
@@ -73,38 +80,52 @@ class Package:
         self.require(part)
         member = self._members[part_key(part)]
         packed = self._packed(member)
-        if member.size > max(_ANY_RATIO_BYTES, _MOST_RATIO * len(packed)):
-            raise InputError(f"{part} unpacks to {member.size >> 20:,} MB, more than {_MOST_RATIO} times its size")
+        if member.file_size > max(_ANY_RATIO_BYTES, _MOST_RATIO * len(packed)):
+            raise InputError(f"{part} unpacks to {member.file_size >> 20:,} MB, more than {_MOST_RATIO} times its size")
         try:
-            if member.method == STORED:
+            if member.compress_type == zipfile.ZIP_STORED:
                 data = bytes(packed)
             else:
-                data = isal_zlib.decompressobj(-15).decompress(packed, member.size + 1)
+                data = isal_zlib.decompressobj(-15).decompress(packed, member.file_size + 1)
         except isal_zlib.error:  # type: ignore[misc]
             data = b"?"
-        if len(data) != member.size or isal_zlib.crc32(data) != member.crc:
+        if len(data) != member.file_size or isal_zlib.crc32(data) != member.CRC:
             raise InputError(f"the file is damaged: {part} cannot be unpacked")
         return data
 
     def write(self, target: IO[bytes], parts: Mapping[str, Iterable[Deflated]], removed: Container[str]) -> None:
         """Copy the package with parts replaced, added or, by key, removed. Others are not even recompressed."""
         wanted = {part_key(part): part for part in parts}
+        with zipfile.ZipFile(target, "w") as archive:
+            archive.comment = self._zip.comment
+            for key in {**self._members, **wanted}:
+                member = copy.copy(self._members.get(key)) or zipfile.ZipInfo(wanted[key])
+                if key in wanted:
+                    _append(archive, member, _gather(member, parts[wanted[key]]))
+                elif key not in removed:
+                    _append(archive, member, [self._packed(member)])
 
-        def written(key: str) -> tuple[Member, Sequence[bytes | memoryview]]:
-            member = self._members.get(key) or Member(wanted[key])
-            return _gathered(member, parts[wanted[key]]) if key in wanted else (member, [self._packed(member)])
 
-        keys = [key for key in {**self._members, **wanted} if key in wanted or key not in removed]
-        write_zip(target, map(written, keys), self._comment)
-
-
-def _gathered(member: Member, pieces: Iterable[Deflated]) -> tuple[Member, list[bytes]]:
-    packed, crc, size = [], 0, 0
+def _gather(member: zipfile.ZipInfo, pieces: Iterable[Deflated]) -> list[bytes]:
+    packed, member.CRC, member.file_size = [], 0, 0
     for piece in pieces:
-        crc, size = isal_zlib.crc32(piece.plain, crc), size + len(piece.plain)
+        member.CRC = isal_zlib.crc32(piece.plain, member.CRC)
+        member.file_size += len(piece.plain)
         packed.append(piece.packed)
     packed.append(_LAST_BLOCK)
-    return Member(member.name, DEFLATED, crc, sum(map(len, packed)), size, member.modified), packed
+    member.compress_type, member.compress_size = zipfile.ZIP_DEFLATED, sum(map(len, packed))
+    return packed
+
+
+def _append(archive: zipfile.ZipFile, member: zipfile.ZipInfo, packed: Iterable[bytes | memoryview]) -> None:
+    """zipfile has no call that adds data already compressed, so this does what its own `mkdir` does."""
+    file: Any = archive.fp
+    member.flag_bits, member.extra, member.header_offset = 0, b"", file.tell()
+    file.write(member.FileHeader())
+    for piece in packed:
+        file.write(piece)
+    archive.filelist.append(member)
+    archive.start_dir = file.tell()
 
 
 def is_package(data: bytes) -> bool:

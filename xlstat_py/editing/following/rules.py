@@ -13,8 +13,8 @@ from ...model.document.units import decode_units, encode_units
 from ...model.sheet import Sheet
 from ...syntax.address_text import parse_range
 from ...syntax.addresses import Rect
-from ...syntax.moves import Move
-from ...syntax.rewriting import Formula, Rewriter, follows
+from ...syntax.moves import LIMITS, Move, with_span
+from ...syntax.rewriting import Formula, Piece, Rewriter, follows
 from .plan import Plan, parsed, recount, remove_element
 
 _Groups = dict[tuple[Formula, ...], list[Rect]]
@@ -61,12 +61,26 @@ def _joined(rects: list[Rect], axis: int) -> list[Rect]:
     return found
 
 
+def _pieces(rewriter: Rewriter, move: Move | None, rect: Rect, formulas: list[Formula]) -> list[Piece]:
+    """A rule that runs to the end of the sheet does so in one piece, whatever its last lines refer to."""
+    axis = move.axis if move else 0
+    start, limit = rect[axis], LIMITS[axis]
+    if not move or rect[axis + 2] < limit or max(start, move.zone[axis + 2]) > limit // 4:
+        return list(rewriter.pieces(formulas, rect))
+    return [
+        piece._replace(old=with_span(piece.old, axis, piece.old[axis], limit))
+        if piece.old[axis + 2] == limit // 2
+        else piece
+        for piece in rewriter.pieces(formulas, with_span(rect, axis, start, limit // 2))
+    ]
+
+
 def _regrouped(rewriter: Rewriter, move: Move | None, rects: list[Rect], formulas: list[Formula]) -> _Groups:
     """`move` is that of the rule's own sheet. New cells get the rule of the cells before them."""
     groups: _Groups = {}
     for rect in rects:
         own: _Groups = {}
-        for piece in rewriter.pieces(formulas, rect):
+        for piece in _pieces(rewriter, move, rect, formulas):
             grows = move and (move.carries(piece.old) or move.covers_block(rect))
             own.setdefault(piece.formulas, []).append((move and move.rect(piece.old, bool(grows))) or piece.new)
         for key, parts in own.items():

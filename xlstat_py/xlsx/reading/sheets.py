@@ -149,8 +149,8 @@ class SheetReader:
 
     def _keep_outline(self, sheet: Sheet, xml: SheetXml) -> None:
         self.book.parts.keep_outline(sheet.part, xml.outline)
-        if b"transitionEvaluation" in xml.outline:
-            sheet.lotus_rules = is_on(sheet.outline.find("{*}sheetPr"), "transitionEvaluation")
+        # Parsing it here also refuses a sheet that is broken or cut short after its rows.
+        sheet.lotus_rules = is_on(sheet.outline.find("{*}sheetPr"), "transitionEvaluation")
 
     def _read_later(self, sheet: Sheet) -> None:
         """It belongs to the loading, so it is charged to a meter like that one, and not to the call that needs it."""

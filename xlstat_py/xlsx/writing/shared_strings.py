@@ -1,4 +1,4 @@
-"""A table of strings for a workbook that has none. One that has keeps it as it is, and new text stands in its cells."""
+"""The table of strings. A workbook that has one gets no new entries: new text stands in its cells."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ...model.book import Book
 from ...model.document.parts import SPREADSHEET_TYPE, Parts
-from ...model.document.trees import namespace_of
+from ...model.document.trees import add_child, namespace_of
 from ...model.sheet import Sheet
 from ...values.cells import Cells, bits, is_text
 from ..reading.sources import SharedStrings
@@ -31,3 +31,17 @@ def first_shared_strings(book: Book, parts: Parts) -> SharedStrings:
         part = parts.sole_name(book.part, "sharedStrings")
         parts.add(book.part, "sharedStrings", part, SPREADSHEET_TYPE.format("sharedStrings"), xml)
     return SharedStrings(cells, np.zeros(len(cells), np.bool_))
+
+
+def blank_unused_strings(book: Book, parts: Parts, strings: SharedStrings) -> None:
+    """The entries keep their places, because sheets that are copied as they are name them by number."""
+    links = parts.relationships(book.part)
+    # The cells of these name entries too, and are not in the model.
+    if not len(strings.cells) or any(link.kind.lower().endswith(("macrosheet", "revisionheaders")) for link in links):
+        return
+    used = np.concatenate([sheet.store.values[is_text(sheet.store.values)] for sheet in book.sheets])
+    if (unused := ~np.isin(bits(strings.cells), bits(used))).any():
+        items = parts.edit(parts.related(book.part, "sharedStrings")[0]).findall("{*}si")
+        for at in np.flatnonzero(unused).tolist():
+            items[at].clear()
+            add_child(items[at], "t")

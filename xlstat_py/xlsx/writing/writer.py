@@ -38,6 +38,10 @@ def write_package(book: Book, parts: Parts, source: Source, target: IO[bytes], h
         from .sheets import sheet_parts
 
         contents |= sheet_parts(book, parts, source, others, unprefixed)
+    if book.lost_cells:
+        from .shared_strings import blank_unused_strings
+
+        blank_unused_strings(book, parts, source.strings)
     if book.formulas_left_their_cells:
         # Excel repairs a chain that names a cell without a formula, and builds a missing one without a word.
         parts.unlink(book.part, [link.id for link in parts.relationships(book.part) if link.kind == "calcChain"])
