@@ -192,6 +192,11 @@ class MovingArea:
         height, width = _common(self.bottom - self.top), _common(self.right - self.left)
         return None if height is None or width is None else (height, width)
 
+    def moves_with(self, other: MovingArea) -> bool:
+        """Whether their heights agree and they stay equally far apart, both in rows and in columns."""
+        top, left, bottom, right = (theirs - ours for ours, theirs in zip(self.edges, other.edges, strict=True))
+        return not (np.ptp(top) or np.ptp(left) or np.ptp(right) or np.any(top != bottom))
+
     def windows(self, height: int, width: int) -> Cells:
         """The cells, as an array of (batch, height, width)."""
         rows = np.reshape(self.top, (-1, 1, 1)) + np.arange(height)[:, None]

@@ -6,14 +6,24 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .cells import Cells, Ints, Scalar, all_numbers, bits, is_blank, is_number
-from .comparison import folded_cells, sort_key
+from .cells import LOGICAL_BITS, TEXT_BITS, Cells, Ints, Mask, Scalar, all_numbers, bits, is_blank, is_number
+from .comparison import fold, sort_key
 from .distinct import factorize
 from .environment import pool
 from .errors import ERRORS, ExcelError
+from .text_conversion import TextConversion
 
+folded = TextConversion(fold)
+"""Cells with their text in one case, so that equal values have equal `bits`."""
 _WORK_OF_A_PLACE = 8
 """For each cell, at each level of a sort."""
+
+
+def equals_blank(cells: Cells) -> Mask:
+    """Where there is a blank, 0, FALSE or empty text."""
+    return (
+        (cells == 0) | is_blank(cells) | (bits(cells) == LOGICAL_BITS) | (bits(cells) == TEXT_BITS + pool().index(""))
+    )
 
 
 def _charge(cells: Cells) -> None:
@@ -48,7 +58,7 @@ def sorted_order(keys: Iterable[tuple[Cells, int]]) -> Ints:
 def distinct_rows(cells: Cells) -> tuple[Ints, Ints]:
     """The first position of each distinct row, ignoring case, and each row's index among those."""
     _charge(cells)
-    examples, codes = factorize(list(bits(folded_cells(cells)).T))
+    examples, codes = factorize(list(bits(folded(cells)).T))
     firsts = np.full(len(examples), len(codes))
     np.minimum.at(firsts, codes, np.arange(len(codes)))
     return firsts, codes

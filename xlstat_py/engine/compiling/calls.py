@@ -16,6 +16,7 @@ from ...model.grids import Area, MovingArea, reference
 from ...syntax import tree
 from ...syntax.tree import Node
 from ...values.errors import VALUE
+from . import whole_columns
 from .program import constant, uncalculable
 
 if TYPE_CHECKING:
@@ -57,9 +58,13 @@ def application(
         args = list(map(_filling_the_range, args))
     apply = compiler.by_sheet_rules(function, len(args), compiler.applier(function, len(args), as_value))
 
-    def run(frame: Frame) -> Operand:
+    def in_full(frame: Frame) -> Operand:
         return apply(frame, [arg(frame) for arg in args])
 
+    run: Lazy = in_full
+    if (array or function.arrays) and not function.first_cell:
+        gives_value = as_value or signature.single_result
+        run = whole_columns.shortened(compiler, function, nodes, args, gives_value, run)
     if function.first_cell and all(isinstance(node, tree.Reference) and node.is_cell for node in nodes):
         return run
     compiler.program.may_spill |= function.first_cell and not array

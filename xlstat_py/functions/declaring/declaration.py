@@ -10,8 +10,9 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 from ...values.cells import Cells
 from .parameters import KINDS
 from .signature import Signature
+from .skipping import Skips
 
-EqualRows: TypeAlias = Literal["add up", "count once", "first is found"]
+OfZero: TypeAlias = Literal["is zero", "fails"]
 Picks: TypeAlias = Literal["by condition", "first"]
 
 
@@ -47,8 +48,8 @@ class Traits(TypedDict, total=False):
     # What other rules need to know.
     is_subtotal: bool
     """SUBTOTAL and AGGREGATE pass over a cell whose formula calls it."""
-    compares: bool
-    """It is a comparison operator."""
+    compares: str
+    """The sign of a comparison operator."""
     lotus: str
     """The function that takes its place on a sheet with Lotus 1-2-3's rules."""
     listed_under: str
@@ -61,8 +62,12 @@ class Traits(TypedDict, total=False):
     """For pairs: makes what the body may take in place of a sample, once for each long range."""
     running: Callable[[Cells], Cells]
     """For a sample: the reduction of each prefix of an array of numbers, for growing ranges."""
-    equal_rows: EqualRows
-    """For a reduction: what a run of equal rows, such as the end of a whole column, does to the result."""
+    skips: Skips
+    """The rows of its arrays that it can do without. For a sample, the default is those that it does not count."""
+    of_zero: OfZero
+    """The result if any argument is 0, or if the second one is, as long as the others are numbers."""
+    gives_whole_array: bool
+    """If the other arguments are 0 or empty, the result is the first."""
     by_element: bool
     """In an array formula, each element of the result is chosen by the same element of the arguments."""
 
@@ -81,15 +86,16 @@ class Declaration:
     """A function's names, its body, and its `Traits` as attributes, with these defaults."""
 
     arrays = toolpak = options_first = first_cell = gives_reference = False
-    volatile = indirect = spills_from = is_subtotal = compares = False
-    keeps_nan = by_element = arithmetic = keeps_infinity = False
+    volatile = indirect = spills_from = is_subtotal = False
+    keeps_nan = by_element = gives_whole_array = arithmetic = keeps_infinity = False
     reads = True
-    lotus = listed_under = ""
+    lotus = listed_under = compares = ""
     repeat: tuple[str, ...] = ()
     references: Container[int] | None = None
     prepare: Callable[[Cells], Any] | None = None
     running: Callable[[Cells], Cells] | None = None
-    equal_rows: EqualRows | None = None
+    skips: Skips | None = None
+    of_zero: OfZero | None = None
     on_floats: Callable[..., Any] | None = None
     picks: Picks | None = None
 

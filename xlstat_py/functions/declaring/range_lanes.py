@@ -16,6 +16,12 @@ _STRIP_CELLS_PER_LANE = 1024
 _LARGEST_STRIP = 1 << 23
 
 
+class LaneArrays(NamedTuple):
+    """An array for each lane, as something to search in."""
+
+    cells: Cells
+
+
 def pick(grid: Grid, rows: Any, cols: Any) -> Cells:
     """The cells at these places in a grid. No others are read."""
     if type(grid) is Area:
@@ -23,8 +29,10 @@ def pick(grid: Grid, rows: Any, cols: Any) -> Cells:
     return grid.cells()[rows, cols]
 
 
-def sizes_of(table: Grid | MovingArea) -> tuple[Any, Any]:
+def sizes_of(table: Grid | MovingArea | LaneArrays) -> tuple[Any, Any]:
     """Its height and width, which may differ from lane to lane."""
+    if isinstance(table, LaneArrays):
+        return table.cells.shape[1:]
     return table.shape if isinstance(table, Grid) else (table.bottom - table.top, table.right - table.left)
 
 
@@ -56,8 +64,11 @@ class Strip(NamedTuple):
     stops: Ints
 
 
-def strip_of(frame: Frame, area: MovingArea) -> Strip | None:
+def strip_of(frame: Frame, area: MovingArea | LaneArrays) -> Strip | None:
     """None if the ranges are not slices of one order, or lie too far apart to be read together."""
+    if isinstance(area, LaneArrays):
+        ends = np.arange(len(area.cells) + 1) * area.cells[0].size
+        return Strip(area.cells.ravel(), ends[:-1], ends[1:])
     whole = area.hull()
     if whole.size > min(_LARGEST_STRIP, frame.size * _STRIP_CELLS_PER_LANE):
         return None

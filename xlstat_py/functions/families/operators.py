@@ -6,10 +6,23 @@ from operator import truediv
 
 import numpy as np
 
-from ...values.cells import Scalar, fail_where, is_number, logical_cells
+from ...values.cells import (
+    ERROR,
+    NUMBER,
+    Cells,
+    Mask,
+    Scalar,
+    bits,
+    fail_where,
+    is_blank,
+    is_number,
+    kinds,
+    logical_cells,
+)
 from ...values.comparison import COMPARISONS, NEAR, compare, compare_number_arrays
 from ...values.errors import DIV0, NUM
 from ...values.powers import raised
+from ...values.sorting import equals_blank, folded
 from ..declaring.floats import leave
 from ..declaring.frame import Frame, Operand
 from ..declaring.operands import align, boxed
@@ -61,12 +74,12 @@ def subtract_last(left: Numbers, right: Numbers) -> Numbers:
     return snap_to_zero(left - right, left)
 
 
-@function("*", keeps_nan=True, arithmetic=True, keeps_infinity=True)
+@function("*", keeps_nan=True, of_zero="is zero", arithmetic=True, keeps_infinity=True)
 def multiply(left: Numbers, right: Numbers) -> Numbers:
     return left * right
 
 
-@function("/", keeps_nan=True, arithmetic=True, on_floats=truediv)
+@function("/", keeps_nan=True, of_zero="fails", arithmetic=True, on_floats=truediv)
 def divide(left: Numbers, right: Numbers) -> Numbers:
     return fail_where(right == 0, DIV0, left / right)
 
@@ -82,7 +95,7 @@ def power(number: Numbers, power: Numbers) -> Numbers:
     return fail_where(zero & (power == 0), NUM, fail_where(zero & (power < 0), DIV0, result))
 
 
-@function("unary -", keeps_nan=True, arithmetic=True, keeps_infinity=True)
+@function("unary -", keeps_nan=True, of_zero="is zero", arithmetic=True, keeps_infinity=True)
 def negate(number: Numbers) -> Numbers:
     return -number
 
@@ -102,6 +115,18 @@ def join(left: str, right: str) -> str:
     return left + right
 
 
+def _by_identity(left: Cells, right: Cells, signs: Cells, settled: Mask) -> tuple[Cells, Mask]:
+    """Settle whether text, logicals and blanks are equal, with 1 for the sign where they are not."""
+    left, right = np.atleast_1d(left, right)
+    equal = bits(folded(left)) == bits(folded(right))
+    for one, other in ((left, right), (right, left)):
+        if np.count_nonzero(blanks := is_blank(one)):
+            equal |= blanks & equals_blank(other)
+    left_kinds, right_kinds = kinds(left), kinds(right)
+    plain = (left_kinds < ERROR) & (right_kinds < ERROR) & ((left_kinds > NUMBER) | (right_kinds > NUMBER))
+    return np.where(plain, ~equal, signs), settled | plain
+
+
 def _declare_comparison(sign: str) -> None:
     holds = COMPARISONS[sign]
 
@@ -109,7 +134,7 @@ def _declare_comparison(sign: str) -> None:
         difference = left - right
         return holds(difference, 0.0) if abs(difference) > NEAR * abs(left) or difference == 0.0 else leave()
 
-    @function(sign, compares=True, on_floats=compare_floats)
+    @function(sign, compares=sign, on_floats=compare_floats)
     def comparison(left: Scalar, right: Scalar) -> bool:
         return holds(compare(left, right), 0)
 
@@ -117,6 +142,8 @@ def _declare_comparison(sign: str) -> None:
     def compare_arrays(frame: Frame, *operands: Operand) -> Operand:
         left, right = map(boxed, align(frame, operands))
         signs, settled = compare_number_arrays(left, right)
+        if sign in ("=", "<>") and np.count_nonzero(settled) < settled.size:
+            signs, settled = _by_identity(left, right, signs, settled)
         results = logical_cells(holds(signs, 0))
         if np.count_nonzero(settled) < settled.size:
             left, right = (np.broadcast_to(side, settled.shape)[~settled] for side in (left, right))

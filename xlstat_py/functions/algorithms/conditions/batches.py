@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....model.grids import Area, MovingArea
-from ....values.cells import Cells, Ints, Mask, bits, is_number
+from ....values.cells import Cells, Ints, bits, is_number
 from ....values.distinct import factorize
 from ....values.environment import pool
 from ....values.significant import significant_cells
@@ -20,6 +20,7 @@ from ...declaring.frame import Frame, Lambda, Operand
 from ...declaring.operands import align, first_value
 from ...declaring.range_lanes import all_clean, settled, strip_of
 from .criterion import ORDERINGS, Criterion, equality_keys
+from .demands import Demands
 from .selection import used_shape
 from .spans import Spans
 
@@ -65,16 +66,12 @@ def _lay_out_moving(frame: Frame, ranges: Sequence[Operand]) -> _Layout | None:
         windows = [area.cells() if type(area) is Area else area.windows(*shape) for area in ranges]
         cells = [np.broadcast_to(each, (frame.size, *shape)).ravel() for each in windows]
         return _Layout(cells, owners=np.arange(float(frame.size)).repeat(size))
-    if not (all_move and all(_are_alike(ranges[0], other) for other in ranges[1:])):
+    if not (all_move and all(ranges[0].moves_with(other) for other in ranges[1:])):
+        return None
+    if len({area.hull().shape for area in ranges}) > 1:
         return None
     strips = [strip for area in ranges if (strip := strip_of(frame, area))]
     return _Layout([strip.cells for strip in strips], strips[0][1:]) if len(strips) == len(ranges) else None
-
-
-def _are_alike(first: MovingArea, second: MovingArea) -> bool:
-    """Whether one is the other moved by the same distance in every lane."""
-    top, left, bottom, right = (theirs - ours for ours, theirs in zip(first.edges, second.edges, strict=True))
-    return not (np.ptp(top) or np.ptp(left) or np.any(top != bottom) or np.any(left != right))
 
 
 def _form(criterion: Criterion) -> int:
@@ -94,51 +91,6 @@ def _parse_all(criteria: Cells) -> tuple[Ints, Cells]:
     return forms, operands
 
 
-class _Demands:
-    """What the lanes ask of the cells: some keys, and one interval of numbers or of positions."""
-
-    def __init__(self, layout: _Layout, lanes: int) -> None:
-        size = len(layout.cells[0])
-        self.shared: Mask = np.ones(size, np.bool_)
-        self.keys: list[tuple[Cells, Cells]] = []
-        if layout.owners is not None:
-            self.keys.append((layout.owners, np.arange(float(lanes))))
-        self.numbers: Cells | None = np.arange(float(size)) if layout.bounds else None
-        self.low: Cells = layout.bounds[0] if layout.bounds else np.full(lanes, -np.inf)
-        self.high: Cells = layout.bounds[1] if layout.bounds else np.full(lanes, np.inf)
-        """The low end is included, and the high end is not."""
-
-    def bound(self, numbers: Cells, sign: str, limits: Cells) -> bool:
-        """Add an inequality, unless another range has one already."""
-        if self.numbers is not None and not np.array_equal(bits(self.numbers), bits(numbers)):
-            return False
-        self.numbers = numbers
-        self.shared &= is_number(numbers)
-        if sign in (">", "<="):
-            limits = np.nextafter(limits, np.inf)
-        if sign[0] == ">":
-            self.low = np.maximum(self.low, limits)
-        else:
-            self.high = np.minimum(self.high, limits)
-        return True
-
-    def spans(self) -> Spans:
-        kept = self.shared.nonzero()[0]
-        size = len(kept)
-        groups = np.zeros(size + len(self.low), np.int64)
-        if self.keys:
-            columns = [np.concatenate((equality_keys(cells[kept]), wanted)) for cells, wanted in self.keys]
-            groups = factorize(list(map(bits, columns)))[1] * (size + 1)
-        ranks, low, high = np.zeros(size, np.int64), np.array([0]), np.array([size])
-        if self.numbers is not None:
-            levels, ranks = np.unique(significant_cells(self.numbers[kept]), return_inverse=True)
-            low, high = levels.searchsorted(self.low), levels.searchsorted(self.high)
-        places = groups[:size] + ranks
-        order = places.argsort(kind="stable")
-        starts, stops = (places[order].searchsorted(groups[size:] + end) for end in (low, high))
-        return Spans(kept[order], starts, np.maximum(starts, stops))
-
-
 def select_all(frame: Frame, conditions: Sequence[Operand], values: Operand = None) -> Batch | None:
     """`conditions` are ranges and criteria in turn. None if the lanes have to be taken one by one."""
     ranges = [settled(frame, area) for area in (*conditions[::2], *[values] * (values is not None))]
@@ -154,7 +106,9 @@ def select_all(frame: Frame, conditions: Sequence[Operand], values: Operand = No
         layout = _lay_out_fixed(ranges, lanes) if shapes else None
     if layout is None:
         return None
-    demands = _Demands(layout, lanes)
+    demands = Demands(len(layout.cells[0]), lanes, layout.bounds)
+    if layout.owners is not None:
+        demands.keys.append((layout.owners, np.arange(float(lanes))))
     for cells, criterion in zip(layout.cells, criteria, strict=False):
         if type(criterion) is not np.ndarray:
             demands.shared &= Criterion.parse(first_value(criterion)).test(cells)
@@ -164,7 +118,7 @@ def select_all(frame: Frame, conditions: Sequence[Operand], values: Operand = No
         if form == _OTHER or not all_clean(frame, (forms == form).reshape(shape)):
             return None
         if form == _EQUAL:
-            demands.keys.append((cells, operands))
+            demands.keys.append((equality_keys(cells), operands))
         elif not demands.bound(cells, list(ORDERINGS)[form], operands):
             return None
     return Batch(demands.spans(), None if values is None else layout.cells[-1], shape)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -12,13 +12,15 @@ from ....values.cells import ERROR_CELLS, Cells, Ints, is_error
 from ....values.errors import NA
 from ...declaring.frame import Frame, Lambda, Operand
 from ...declaring.operands import boxed
-from ...declaring.range_lanes import Strip, pick, settled, sizes_of, strip_of
+from ...declaring.range_lanes import LaneArrays, Strip, pick, settled, sizes_of, strip_of
+
+Searched: TypeAlias = Grid | MovingArea | LaneArrays
 
 
-def as_table(frame: Frame, operand: Operand) -> Grid | MovingArea | None:
-    """The operand as something to search in, if it is a range or an array that all lanes share."""
+def as_table(frame: Frame, operand: Operand) -> Searched | None:
+    """The operand as something to search in, if it is a range or an array."""
     if type(operand) is np.ndarray:
-        return Array(operand) if operand.ndim == 2 else None
+        return Array(operand) if operand.ndim == 2 else LaneArrays(operand) if operand.ndim == 3 else None
     return settled(frame, operand) if type(operand) in (Area, MovingArea) else None
 
 
@@ -27,24 +29,30 @@ def are_single(*operands: Operand) -> bool:
     return not any(type(operand) in (np.ndarray, Lambda) for operand in operands)
 
 
-def lanes_in_strip(frame: Frame, vector: MovingArea, value: Operand) -> tuple[Strip, Cells] | None:
+def lanes_in_strip(frame: Frame, vector: MovingArea | LaneArrays, value: Operand) -> tuple[Strip, Cells] | None:
     """A row or column that moves or grows with the formula, and the value that each lane looks for in it."""
     strip = None if np.ndim(value) > 1 else strip_of(frame, vector)
     return strip and (strip, np.broadcast_to(boxed(value), frame.size))
 
 
-def runs_down(vector: Grid | MovingArea) -> bool | None:
+def runs_down(vector: Searched) -> bool | None:
     """Whether it is a column in all lanes or a row in all lanes, or None if it is neither."""
     height, width = sizes_of(vector)
-    return True if np.all(width == 1) else False if np.all(height == 1) else None
+    return True if _are_all_one(width) else False if _are_all_one(height) else None
 
 
-def pick_where(table: Grid | MovingArea, rows: Any, cols: Any, wanted: Ints) -> Cells:
+def _are_all_one(sizes: Any) -> bool:
+    return sizes == 1 if type(sizes) is int else bool((sizes == 1).all())
+
+
+def pick_where(table: Searched, rows: Any, cols: Any, wanted: Ints) -> Cells:
     """The cells at these places for the lanes or elements that want one, as a flat array."""
     if isinstance(table, MovingArea):
         top, left, _, _ = table.edges
         rows, cols = rows + top, cols + left
     rows, cols = [np.broadcast_to(each, wanted.shape)[wanted] for each in (rows, cols)]
+    if isinstance(table, LaneArrays):
+        return table.cells[wanted.nonzero()[0], rows, cols]
     return table.sheet.take(rows, cols) if isinstance(table, MovingArea) else pick(table, rows, cols)
 
 

@@ -11,6 +11,7 @@ from ....values.cells import Cells, Ints, Mask, Scalar, bits, is_blank, is_text,
 from ....values.comparison import fold
 from ....values.distinct import factorize
 from ....values.environment import pool
+from ....values.sorting import folded
 from ....values.text_conversion import TextConversion
 from ....values.wildcards import SearchableTexts, has_wildcards
 from ...declaring.operands import boxed
@@ -18,7 +19,6 @@ from ...declaring.range_lanes import Strip
 from .finder import MISSING, Finder
 
 _SCANS_BEFORE_AN_INDEX = 8
-folded = TextConversion(fold)
 _wildcard_flags = TextConversion(has_wildcards)
 
 

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ....model.grids import Grid
+from ....model.grids import Array, Grid
 from ....values.cells import LOGICAL, NUMBER, TEXT, Cells, Ints, Scalar, bits, is_number, is_text, kinds
 from ....values.comparison import collation_key, sort_key
 from ....values.distinct import factorize
 from ....values.environment import pool
-from .exact import folded
+from ....values.sorting import folded
+from ...declaring.range_lanes import Strip
 from .finder import MISSING, Finder
 
 _KINDS = {float: NUMBER, str: TEXT, bool: LOGICAL}
@@ -120,6 +121,19 @@ class Approximate(Finder):
             return super().find_all(values)
         not_greater = pool().map(lambda text: float(bisect_right(keys, collation_key(text))), values)
         return np.append(MISSING, self._places_of(TEXT))[not_greater.astype(np.intp)]
+
+
+def find_ordered_in_strip(strip: Strip, values: Cells) -> Ints:
+    """`Approximate` for each value in its own lane's slice."""
+    numbers = is_number(strip.cells).nonzero()[0]
+    last = np.append(MISSING, numbers)[numbers.searchsorted(strip.stops)]
+    # A number that is greater than all the others finds the last of them.
+    positions = np.maximum(last - strip.starts, MISSING)
+    if np.count_nonzero(rest := ~(values > strip.cells[numbers].max(initial=-np.inf))):
+        find = Approximate(Array(strip.cells[None])).find_between
+        bounds = strip.starts[rest].tolist(), strip.stops[rest].tolist()
+        positions[rest] = list(map(find, pool().unbox_all(values[rest]), *bounds))
+    return positions
 
 
 class Descending(Finder):

@@ -55,8 +55,8 @@ class SortedLanes(NamedTuple):
 
 
 def ascending_in_lanes(frame: Frame, area: Operand, wanted: Operand) -> SortedLanes | None:
-    """For a shortcut: `ascending` for small moving ranges without errors, each asked about one number."""
-    shape = area.common_shape() if type(area) is MovingArea else None
+    """For a shortcut: `ascending` for small ranges or arrays without errors, each asked about one number."""
+    shape = area.common_shape() if type(area) is MovingArea else area.shape[1:] if np.ndim(area) == 3 else None
     is_single = type(wanted) is float or (type(wanted) is np.ndarray and wanted.ndim == 1)
     if shape is None or shape[0] * shape[1] > _MOST_SORTED_TOGETHER or not is_single:
         return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from ....model.grids import Area, AreaArray, Areas, Array, MovingArea
 from ....syntax.addresses import Rect
-from ....values.cells import Ints, bits
+from ....values.cells import Cells, Ints, Mask, bits
 from ....values.distinct import factorize
 from ....values.environment import pool
 from ....values.errors import NUM, Fail
@@ -20,16 +20,33 @@ _SMALL_RANGE = 32
 _NOT_SCALARS = {np.ndarray, Area, Areas, AreaArray, Lambda}
 
 
-def distinct_arguments(size: int, args: Sequence[Operand], gather: bool = False) -> tuple[list[Any], Ints]:
-    """The distinct sets among `size` lanes of arguments, as a column for each argument, and each lane's set."""
+def distinct_lanes(size: int, args: Sequence[Operand]) -> tuple[Ints, Ints]:
+    """One example of each distinct set among `size` lanes of arguments, and each lane's set."""
     keys: list[Ints] = []
     for arg in filter(varies, args):
         if type(arg) is MovingArea:
             keys += [edge for edge in arg.edges if type(edge) is not int]
         else:
-            keys.append(bits(arg) if arg.ndim == 1 else np.arange(size))
-    examples, codes = factorize(keys)
+            keys.append(bits(arg) if arg.ndim == 1 else _first_alike(arg))
+    return factorize(keys or [np.zeros(size, np.intp)])
+
+
+def _first_alike(arrays: Cells) -> Ints:
+    """For each lane, the first that has the same array."""
+    firsts: dict[bytes, int] = {}
+    return np.array([firsts.setdefault(array.tobytes(), lane) for lane, array in enumerate(arrays)])
+
+
+def distinct_arguments(size: int, args: Sequence[Operand], gather: bool = False) -> tuple[list[Any], Ints]:
+    """The distinct sets among `size` lanes of arguments, as a column for each argument, and each lane's set."""
+    examples, codes = distinct_lanes(size, args)
     return [_examples_of(arg, examples, gather) for arg in args], codes
+
+
+def each_lane(size: int, args: Sequence[Operand], wanted: Mask | None = None) -> Iterator[tuple[Operand, ...]]:
+    """The arguments of all lanes, or of the wanted ones."""
+    lanes = np.arange(size) if wanted is None else wanted.nonzero()[0]
+    return zip(*[_examples_of(arg, lanes, False) for arg in args], strict=True)
 
 
 def _examples_of(arg: Operand, examples: Ints, gather: bool) -> Any:
@@ -61,6 +78,11 @@ def per_lane(frame: Frame, args: Sequence[Operand], run: Callable[[Any], Operand
         if type(result) is np.ndarray and result.size * frame.size > BATCH_BUDGET:
             frame.afford(result.size)
         results.append(result)
+    return merged(frame, results, codes)
+
+
+def merged(frame: Frame, results: list[Operand], codes: Ints) -> Operand:
+    """One operand from the results of the distinct lanes."""
     if len(results) == 1:
         return results[0]
     if _NOT_SCALARS.isdisjoint(map(type, results)):
@@ -71,6 +93,7 @@ def per_lane(frame: Frame, args: Sequence[Operand], run: Callable[[Any], Operand
         raise frame.split(np.array(labels)[codes])
     if type(results[0]) is Area:
         return MovingArea(results[0].sheet, *np.array([area.rect for area in results]).T.take(codes, axis=1))
+    frame.afford(results[0].size)
     return np.stack(results)[codes]
 
 

@@ -4,21 +4,29 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....model.grids import Area, Array, Grid, MovingArea
+from ....model.grids import Area, Grid, MovingArea
 from ....syntax.addresses import MAX_COLS, MAX_ROWS
 from ....values.cells import Cells, Ints, Scalar, is_blank
 from ....values.coercion import numbers_of
-from ....values.environment import pool
 from ....values.errors import NA, REF, VALUE, ExcelError, Fail
 from ....values.integers import nudged
-from ...algorithms.searching.batches import are_single, as_table, lanes_in_strip, pick_where, results_of, runs_down
+from ...algorithms.searching.batches import (
+    Searched,
+    are_single,
+    as_table,
+    lanes_in_strip,
+    pick_where,
+    results_of,
+    runs_down,
+)
 from ...algorithms.searching.exact import Exact, are_patterns, find_in_strip
 from ...algorithms.searching.finder import Finder
-from ...algorithms.searching.ordered import Approximate, Descending
+from ...algorithms.searching.ordered import Approximate, Descending, find_ordered_in_strip
 from ...declaring.frame import Frame, Operand
 from ...declaring.operands import align, boxed, unboxed
-from ...declaring.range_lanes import all_clean, sizes_of
+from ...declaring.range_lanes import LaneArrays, all_clean, sizes_of
 from ...declaring.registry import declaration, function, shortcut
+from ...declaring.skipping import ordered_search
 
 
 def _finder(vector: Grid, match_type: float) -> Finder:
@@ -42,7 +50,7 @@ def _first_line(table: Grid, down: bool) -> Grid:
     return table.part(0, 0, height, 1) if down else table.part(0, 0, 1, width)
 
 
-@function("MATCH", arrays=True, equal_rows="first is found")
+@function("MATCH", arrays=True, skips=ordered_search(match_type=2))
 def match(lookup_value: Scalar, lookup_array: Grid, match_type: float = 1.0) -> int:
     """The position of a value in a row or column: exactly (0), or in ascending (1) or descending (-1) data."""
     _refuse_typed_text(lookup_array)
@@ -83,7 +91,7 @@ def _lookup_vectors(table: Grid, results: Grid | None) -> tuple[Grid, Grid]:
     return _first_line(table, down), results
 
 
-@function("LOOKUP", arrays=True)
+@function("LOOKUP", arrays=True, skips=ordered_search(None, 2))
 def lookup(frame: Frame, lookup_value: Scalar, lookup_vector: Grid, result_vector: Grid | None = None) -> Scalar:
     """The result that belongs to the last value that is not greater, in ascending data."""
     keys, results = _lookup_vectors(lookup_vector, result_vector)
@@ -97,25 +105,26 @@ def lookup(frame: Frame, lookup_value: Scalar, lookup_vector: Grid, result_vecto
     return results.at(row, col)
 
 
-def _positions_in_moving(frame: Frame, value: Operand, vector: MovingArea, approximate: bool) -> Ints | None:
+def _positions_in_moving(
+    frame: Frame, value: Operand, vector: MovingArea | LaneArrays, approximate: bool
+) -> Ints | None:
     lanes = lanes_in_strip(frame, vector, value)
     if lanes is None:
         return None
     strip, values = lanes
     if approximate:
-        find = Approximate(Array(strip.cells[None])).find_between
-        return np.array(list(map(find, pool().unbox_all(values), strip.starts.tolist(), strip.stops.tolist())))
+        return find_ordered_in_strip(strip, values)
     if not all_clean(frame, ~are_patterns(values)):
         return None
     return find_in_strip(strip, np.where(is_blank(values), 0.0, values))
 
 
-def _positions(frame: Frame, value: Operand, vector: Grid | MovingArea, match_type: Operand) -> Ints | None:
+def _positions(frame: Frame, value: Operand, vector: Searched, match_type: Operand) -> Ints | None:
     """The position of each lane's or element's value, if there is a faster way than one by one."""
     if not are_single(match_type) or isinstance(match_type, str | ExcelError):
         return None
     match_type = float(numbers_of(np.full(1, boxed(match_type)))[0])
-    if isinstance(vector, MovingArea):
+    if not isinstance(vector, Grid):
         return None if match_type < 0 else _positions_in_moving(frame, value, vector, match_type > 0)
     values = boxed(value)
     return _finder(vector, match_type).find_all(values.ravel()).reshape(values.shape)
@@ -138,7 +147,7 @@ def _look_up_all(
         first = unboxed(index[..., 0, 0])
         return declaration(vlookup if down else hlookup).apply(frame, [value, array, first, approximate])
     table = as_table(frame, array)
-    if table is None or (isinstance(table, Grid) and are_single(value, index)):
+    if table is None or isinstance(table, LaneArrays) or (isinstance(table, Grid) and are_single(value, index)):
         return None
     keys: Grid | MovingArea
     if isinstance(table, Grid):

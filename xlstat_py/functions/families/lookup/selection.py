@@ -15,6 +15,7 @@ from ...declaring.array_arguments import check_shape, positions_of, truths_of, v
 from ...declaring.operands import stretch
 from ...declaring.parameters import AnyGrid
 from ...declaring.registry import function
+from ...declaring.skipping import FALSE_ROWS, REPEATS_WITHOUT_OPTIONS
 
 
 def _axis_of(vector: Grid, array: Grid) -> int:
@@ -25,7 +26,7 @@ def _axis_of(vector: Grid, array: Grid) -> int:
     return int(vector.shape != (height, 1))
 
 
-@function("FILTER", arrays=True)
+@function("FILTER", arrays=True, skips=FALSE_ROWS)
 def filter_(array: Grid, include: Grid, if_empty: AnyGrid | None = None) -> Cells:
     """The rows or columns for which a condition holds."""
     axis = _axis_of(include, array)
@@ -81,7 +82,7 @@ def _unique(array: Grid, by_col: bool, exactly_once: bool) -> Cells:
     return cells.take(np.sort(firsts), int(by_col))
 
 
-@function("UNIQUE", arrays=True)
+@function("UNIQUE", arrays=True, skips=REPEATS_WITHOUT_OPTIONS)
 def unique(array: Grid, by_col: Grid | None = None, exactly_once: Grid | None = None) -> Cells:
     """The distinct rows or columns in the order of their first appearance, or those that appear only once."""
     flags = [

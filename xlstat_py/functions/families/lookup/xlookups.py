@@ -6,12 +6,20 @@ import math
 
 import numpy as np
 
-from ....model.grids import Area, Array, Grid, MovingArea
+from ....model.grids import Area, Grid, MovingArea
 from ....values.cells import Cells, Ints, Scalar, is_blank, is_error
 from ....values.coercion import to_text
 from ....values.environment import pool
 from ....values.errors import NA, VALUE, Fail
-from ...algorithms.searching.batches import are_single, as_table, lanes_in_strip, pick_where, results_of, runs_down
+from ...algorithms.searching.batches import (
+    Searched,
+    are_single,
+    as_table,
+    lanes_in_strip,
+    pick_where,
+    results_of,
+    runs_down,
+)
 from ...algorithms.searching.exact import Equal, Wildcard, find_in_strip
 from ...algorithms.searching.finder import MISSING, Finder
 from ...algorithms.searching.neighbours import Bisected, Nearest
@@ -21,6 +29,7 @@ from ...declaring.operands import boxed
 from ...declaring.parameters import AnyGrid
 from ...declaring.range_lanes import all_clean, sizes_of
 from ...declaring.registry import function, shortcut
+from ...declaring.skipping import linear_search
 
 _WILDCARDS, _REGEX = 2, 3
 
@@ -48,7 +57,7 @@ def _finder(vector: Grid, match_mode: int, search_mode: float | None) -> Finder:
     return vector.memo({0: Equal, _WILDCARDS: Wildcard, _REGEX: _Regex}[match_mode], backwards)
 
 
-@function("XMATCH", arrays=True)
+@function("XMATCH", arrays=True, skips=linear_search(match_mode=2))
 def xmatch(lookup_value: Scalar, lookup_array: Grid, match_mode: int = 0, search_mode: float | None = 1) -> int:
     """The position of a value, of its nearest neighbour or of a pattern, searching from either end or by halves."""
     position = _finder(lookup_array, match_mode, search_mode).find(lookup_value)
@@ -57,7 +66,7 @@ def xmatch(lookup_value: Scalar, lookup_array: Grid, match_mode: int = 0, search
     return position + 1
 
 
-def _gives_rows(keys: Grid | MovingArea, results: Grid | MovingArea) -> bool | None:
+def _gives_rows(keys: Searched, results: Searched) -> bool | None:
     """Whether the results are rows or columns, or None if their number is not that of the keys."""
     (height, width), (rows, cols) = sizes_of(keys), sizes_of(results)
     for down, fits in ((True, (width == 1) & (height == rows)), (False, (height == 1) & (width == cols))):
@@ -66,7 +75,7 @@ def _gives_rows(keys: Grid | MovingArea, results: Grid | MovingArea) -> bool | N
     return None
 
 
-@function("XLOOKUP", arrays=True, gives_reference=True)
+@function("XLOOKUP", arrays=True, gives_reference=True, skips=linear_search(4, 2))
 def xlookup(
     lookup_value: Scalar,
     lookup_array: Grid,
@@ -90,13 +99,13 @@ def xlookup(
 
 
 def _positions(
-    frame: Frame, value: Operand, keys: Grid | MovingArea, match_mode: Operand = OMITTED, search_mode: Operand = OMITTED
+    frame: Frame, value: Operand, keys: Searched, match_mode: Operand = OMITTED, search_mode: Operand = OMITTED
 ) -> Ints | None:
     """The position of each lane's or element's value, if there is a faster way than one by one."""
     modes = 0.0 if match_mode is OMITTED else match_mode, 1.0 if search_mode is OMITTED else search_mode
     if set(map(type, modes)) != {float} or modes[0] >= _REGEX or runs_down(keys) is None:
         return None
-    if isinstance(keys, MovingArea):
+    if not isinstance(keys, Grid):
         lanes = lanes_in_strip(frame, keys, value) if modes in ((0, 1), (0, -1)) else None
         return lanes and find_in_strip(*lanes, last=modes[1] < 0)
     try:
@@ -120,7 +129,7 @@ def _xlookup_all(
     frame: Frame, value: Operand, keys: Operand, results: Operand, fallback: Operand = OMITTED, *modes: Operand
 ) -> Operand:
     keys, results, in_lanes = as_table(frame, keys), as_table(frame, results), np.ndim(value) < 2
-    moves = MovingArea in (type(keys), type(results))
+    moves = not (isinstance(keys, Grid) and isinstance(results, Grid))
     down = None if keys is None or results is None else _gives_rows(keys, results)
     if down is None or (not in_lanes if moves else are_single(value)):
         return None
@@ -131,12 +140,12 @@ def _xlookup_all(
     rows, cols = (positions, 0) if down else (0, positions)
     failed = is_error(boxed(value))
     missing = (positions < 0) & ~failed
-    if in_lanes and type(results) is not Array:
+    if in_lanes and type(results) in (Area, MovingArea):
         if all_clean(frame, ~(missing | failed)):
             top, left, bottom, right = results.edges
             top, left = top + rows, left + cols
             return MovingArea(results.sheet, top, left, top + 1 if down else bottom, right if down else left + 1)
-    elif in_lanes and results.shape[down] > 1:
+    elif in_lanes and sizes_of(results)[down] > 1:
         return None
     if in_lanes and type(fallback) in (Area, MovingArea) and all_clean(frame, missing):
         return fallback

@@ -20,6 +20,7 @@ from ...declaring.delegation import call
 from ...declaring.frame import BATCH_BUDGET, Frame, Operand
 from ...declaring.operands import dereference, from_python
 from ...declaring.registry import find, function, shortcut
+from ...declaring.skipping import non_numbers
 
 _STATISTICS = [
     "AVERAGE",
@@ -130,7 +131,7 @@ def _subtotal_all(frame: Frame, function_num: Operand, *references: Operand) -> 
     return call(frame, name, area)
 
 
-@function("AGGREGATE", arrays=True, references=range(4, 255), is_subtotal=True)
+@function("AGGREGATE", arrays=True, references=range(4, 255), is_subtotal=True, skips=non_numbers(2))
 def aggregate(frame: Frame, function_num: int, options: int, ref1: Grid | Areas, *refs: Grid | Areas) -> Operand:
     """One of 19 statistics, passing over hidden rows, errors and other subtotals as the options say."""
     names = _STATISTICS + _WITH_K

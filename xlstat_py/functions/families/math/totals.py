@@ -12,6 +12,7 @@ from ....values.errors import VALUE
 from ...algorithms.statistics.centring import add_in_order
 from ...declaring.parameters import Numbers, Sample, Stack
 from ...declaring.registry import function
+from ...declaring.skipping import ZERO_PRODUCTS, ZEROS
 from ..operators import add_unsnapped, snap_to_zero
 
 
@@ -28,7 +29,7 @@ def sum_of_floats(numbers: Sequence[float]) -> float:
     return add_unsnapped(total, numbers[-1])
 
 
-@function("SUM", running=_running_sums, on_floats=sum_of_floats, equal_rows="add up")
+@function("SUM", running=_running_sums, on_floats=sum_of_floats, skips=ZEROS)
 def sum_(numbers: Sample) -> Numbers:
     """The sum of the numbers."""
     if not numbers.shape[-1]:
@@ -49,7 +50,7 @@ def product(numbers: Sample) -> Numbers:
     return numbers.cumprod(axis=-1)[..., -1] if numbers.shape[-1] else 0.0
 
 
-@function("SUMPRODUCT", arrays=True, equal_rows="add up")
+@function("SUMPRODUCT", arrays=True, skips=ZERO_PRODUCTS)
 def sumproduct(*arrays: Stack) -> Numbers:
     """The sum of the products of corresponding entries. Entries that are not numbers count as 0."""
     rows = [array.reshape(*array.shape[:-2], array.shape[-2] * array.shape[-1]) for array in arrays]

@@ -1,0 +1,100 @@
+"""The columns of one call, read side by side.
+
+Below the stored rows every row of a range is the same. The first and the last of those stand for them all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....model.grids import Area, MovingArea, check_array_size
+from ....values.cells import Ints, all_numbers
+from ....values.distinct import factorize
+from ...declaring.frame import BATCH_BUDGET, Frame, Operand, varies
+from .terms import Applied, Column, Term, Unsuited, has_rows, leaves
+
+_LANES_WORTH_A_BATCH = 8
+_TALL = 1 << 14
+
+
+class Table:
+    def __init__(self, frame: Frame, terms: Sequence[Term]) -> None:
+        self._frame = frame
+        columns = [each for each in leaves(terms) if type(each) is Column]
+        self.bounds: tuple[Ints, Ints] | None = None
+        """Each lane's own rows, where the ranges grow or move."""
+        self.has_tail = False
+        """Whether its last two rows stand for more."""
+        if any(type(each.source) is MovingArea for each in columns):
+            self._read_moving(columns)
+        else:
+            self._read_fixed(columns)
+        self.size = len(columns[0].cells)
+        shapes = [each.cells.shape if type(each) is Column else np.shape(each) for each in leaves(terms)]
+        self.width = max(shape[-1] for shape in shapes if len(shape) > 1)
+
+    def _read_fixed(self, columns: list[Column]) -> None:
+        sources = [each.source for each in columns]
+        if any(map(varies, sources)) or len({source.shape[0] for source in sources}) > 1:
+            raise Unsuited
+        self.height = height = sources[0].shape[0]
+        used = [source.sheet.store.clip(source.rect).shape[0] for source in sources if type(source) is Area]
+        stored = max(used, default=height)
+        self.has_tail = height > stored * 5 // 4 + 2
+        size = stored + 2 if self.has_tail else height
+        for column, source in zip(columns, sources, strict=True):
+            if type(source) is Area:
+                column.cells = source.part(0, 0, size, source.shape[1]).cells()
+            elif not self.has_tail:
+                column.cells = source
+            elif all_numbers(source[stored:]):
+                column.cells, column.steady = np.vstack((source[: size - 1], source[-1:])), False
+            else:
+                raise Unsuited
+
+    def _read_moving(self, columns: list[Column]) -> None:
+        frame, areas = self._frame, [each.source for each in columns if type(each.source) is MovingArea]
+        if sides := [edge for area in areas for edge in (area.left, area.right) if type(edge) is not int]:
+            # Copied across as well. Each column of copies then has ranges of its own.
+            examples, places = factorize(sides)
+            if len(examples) * _LANES_WORTH_A_BATCH <= frame.size or areas[0].hull().shape[0] > _TALL:
+                raise frame.split(places)
+            raise Unsuited
+        first, hull = areas[0], areas[0].hull()
+        if len(areas) < len(columns) or not all(first.moves_with(area) for area in areas):
+            raise Unsuited
+        if max(area.hull().size for area in areas) > min(BATCH_BUDGET, np.sum(first.bottom - first.top)):
+            raise Unsuited
+        for column in columns:
+            column.cells = Area(column.source.sheet, column.source.hull()).cells()
+        top, bottom = (np.broadcast_to(edge - hull.top, frame.size) for edge in (first.top, first.bottom))
+        self.height, self.bounds = hull.shape[0], (top, bottom)
+
+    def folded(self, term: Term) -> Term:
+        """With the parts that are the same for all lanes calculated, once."""
+        if type(term) is not Applied:
+            return term
+        args = [self.folded(arg) for arg in term.args]
+        if any(not arg.steady if type(arg) is Column else type(arg) is Applied or varies(arg) for arg in args):
+            return Applied(term.function, args)
+        cells = term.function.apply(self._frame, [arg.cells if type(arg) is Column else arg for arg in args])
+        if np.ndim(cells) != 2 or len(cells) != self.size:
+            raise Unsuited
+        return Column(None, cells)
+
+    def rows_of(self, rows: Ints) -> Ints:
+        """Where some of the table's rows stand in the columns."""
+        return np.where(rows == self.size - 1, self.height - 1, rows)
+
+    def in_full(self, term: Term, cells: Operand) -> Operand:
+        """All the rows that a term's value stands for."""
+        if type(term) is Column and term.source is not None:
+            return term.source
+        if not has_rows(term):
+            return cells
+        check_array_size(self.height, cells.shape[1])
+        full = np.empty((self.height, cells.shape[1]))
+        full[: self.size], full[self.size :] = cells, cells[-1]
+        return full
