@@ -18,6 +18,7 @@ G = TypeVar("G")
 MAX_ARRAY_CELLS = 54_000_000
 """Just above Excel's own limit for an array, 53,687,091."""
 _FITS_THE_CACHE = 1 << 21
+_MANY_RANGES = 16
 _WORK_TO_READ, _WORK_TO_MAKE, _WORK_OF_FRESH_MEMORY = 1, 4, 25
 
 
@@ -135,6 +136,13 @@ class Area(Grid):
         store, (height, width) = self.sheet.store, self.shape
         cells = min(height, store.height) * min(width, store.width)
         return self.sheet.memo((self.rect, build, key), cells, lambda: build(self, *key))
+
+    def is_one_of_many(self, key: Hashable) -> bool:
+        """Whether several other ranges have asked with this key since the sheet last changed."""
+        seen: set[Rect] = self.sheet.memo((set, key), 0, set)
+        if len(seen) < _MANY_RANGES:
+            seen.add(self.rect)
+        return len(seen) == _MANY_RANGES
 
     def without_blank_end(self) -> Area:
         """Whole rows and columns end with the last that holds something."""

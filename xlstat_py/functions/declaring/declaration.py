@@ -62,6 +62,8 @@ class Traits(TypedDict, total=False):
     """For pairs: makes what the body may take in place of a sample, once for each long range."""
     running: Callable[[Cells], Cells]
     """For a sample: the reduction of each prefix of an array of numbers, for growing ranges."""
+    running_nearly: Callable[[Cells], Cells]
+    """The same but for the last digits, whichever way the numbers run. It serves only long ranges."""
     skips: Skips
     """The rows of its arrays that it can do without. For a sample, the default is those that it does not count."""
     of_zero: OfZero
@@ -94,6 +96,7 @@ class Declaration:
     references: Container[int] | None = None
     prepare: Callable[[Cells], Any] | None = None
     running: Callable[[Cells], Cells] | None = None
+    running_nearly: Callable[[Cells], Cells] | None = None
     skips: Skips | None = None
     of_zero: OfZero | None = None
     on_floats: Callable[..., Any] | None = None

@@ -11,6 +11,8 @@ from ...values.cells import Cells, Ints, Mask
 from ...values.distinct import factorize
 from .frame import Frame, Operand
 
+ALWAYS_IN_ORDER = 1000
+"""Up to this many numbers give the same last digit in a batch as alone, because models test balances against zero."""
 _LANES_WORTH_A_BATCH = 64
 _STRIP_CELLS_PER_LANE = 1024
 _LARGEST_STRIP = 1 << 23

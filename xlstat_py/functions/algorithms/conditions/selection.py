@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....model.grids import Area, Grid
+from ....syntax.addresses import Rect
 from ....values.cells import Cells, Ints, Mask, bits, is_text
 from ....values.distinct import factorize
 from ....values.environment import pool
@@ -134,9 +135,29 @@ class Matches(NamedTuple):
         return pick(area, self.positions, 0) if self.width == 1 else pick(area, *np.divmod(self.positions, self.width))
 
 
+def _finished(column: Area) -> Tested | None:
+    return None if len(column.sheet.pending_in(column.rect)) else Tested(column)
+
+
+def _in_indexed_column(area: Area, criterion: Criterion) -> Ints | None:
+    """The positions that meet an equality, if so many ranges lie in one column that they had better share an index."""
+    top, left, bottom, right = area.rect
+    is_keyed = right - left == 1 and criterion.is_equality and criterion.operand is not None
+    if not (is_keyed and bottom - top > _FEW_OF_MANY and area.is_one_of_many((Tested, left))):
+        return None
+    column = Area(area.sheet, Rect(0, left, area.sheet.store.height, right)).memo(_finished)
+    rows = column and column.equal_to(criterion)
+    return None if rows is None else rows[rows.searchsorted(top) : rows.searchsorted(bottom)] - top
+
+
 def select(ranges: Sequence[Area], criteria: Sequence[Criterion], values: Area | None = None) -> Matches:
     """`values` is the range that the selection is then to be taken from."""
     shape = used_shape(ranges if values is None else [*ranges, values])
+    for first, (area, criterion) in enumerate(zip(ranges, criteria, strict=True)):
+        if (found := _in_indexed_column(area, criterion)) is not None:
+            for at in {*range(len(ranges))} - {first}:
+                found = found[criteria[at].test(pick(ranges[at], found, 0))]
+            return Matches(found, 1, 0)
     positions = positions_meeting([(tested(area, shape), each) for area, each in zip(ranges, criteria, strict=True)])
     beyond = ranges[0].size - shape[0] * shape[1]
     return Matches(positions, shape[1], beyond and beyond * all(each.accepts_blank for each in criteria))

@@ -6,9 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....values.cells import EXACT_LIMIT, Cells, Ints
+from ....values.cells import EXACT_LIMIT, Cells, Ints, Mask
 from ....values.distinct import factorize, groups
+from ....values.environment import pool
 from ...declaring.frame import BATCH_BUDGET
+from ...declaring.range_lanes import ALWAYS_IN_ORDER
+
+_FEW_PASSES = 16
+_WORK_TO_SORT = 10
 
 
 class Spans(NamedTuple):
@@ -28,18 +33,48 @@ class Spans(NamedTuple):
         return running[self.stops] - running[self.starts]
 
     def total(self, numbers: Cells) -> Cells:
-        """Each lane's sum, added in the order of the range as Excel adds it."""
+        """Each lane's sum, added in the order of the range as Excel adds it. Long ones may differ in the last digits."""
         if (numbers == np.trunc(numbers)).all() and np.abs(numbers).sum() < EXACT_LIMIT:
             return self.tally(numbers)
+        lengths, longest = self.lengths, np.zeros(len(self.order) + 1, np.intp)
         descents = np.append(0, (np.diff(self.order) < 0).cumsum())
-        filled = self.lengths > 0
-        if (descents[self.starts[filled]] == descents[self.stops[filled] - 1]).all():
+        ascend = (lengths == 0) | (descents.take(self.starts, mode="clip") == descents[self.stops - 1])
+        np.maximum.at(longest, self.starts, lengths)
+        if ascend.all() and longest.sum() <= _FEW_PASSES * len(self.order):
             return self._running_totals(numbers)
+        totals, long = np.empty(len(lengths)), lengths > ALWAYS_IN_ORDER
+        totals[long] = self._of(long)._totals_by_halves(numbers)
+        totals[~long & ascend] = self._of(~long & ascend)._running_totals(numbers)
+        totals[~long & ~ascend] = self._of(~long & ~ascend)._totals_of_sorted(numbers)
+        return totals
+
+    def _of(self, lanes: Mask) -> Spans:
+        return Spans(self.order, self.starts[lanes], self.stops[lanes])
+
+    def _totals_by_halves(self, numbers: Cells) -> Cells:
+        """From windows whose lengths are powers of 2, so that nothing outside a span can cost it digits."""
+        totals, starts, lengths = np.zeros(len(self.starts)), self.starts.copy(), self.lengths
+        windows, size = numbers[self.order], 1
+        while size <= lengths.max(initial=0):
+            lanes = (lengths & size).nonzero()[0]
+            totals[lanes] += windows[starts[lanes]]
+            starts[lanes] += size
+            windows, size = windows[:-size] + windows[size:], 2 * size
+        return totals
+
+    def _totals_of_sorted(self, numbers: Cells) -> Cells:
+        """Spans of one length are put back into the order of the range together."""
+        if not len(self.starts):
+            return np.zeros(0)
         examples, codes = factorize([self.starts, self.stops])
-        slices = map(slice, self.starts[examples].tolist(), self.stops[examples].tolist())
-        order = self.order.astype(np.int32)
-        totals = [numbers[np.sort(order[each])].cumsum()[-1:].sum() for each in slices]
-        return np.array(totals)[codes]
+        totals, order, starts = np.empty(len(examples)), self.order.astype(np.int32), self.starts[examples]
+        lengths = self.lengths[examples]
+        for lanes in groups(lengths):
+            length = lengths.item(lanes[0])
+            pool().meter.work(_WORK_TO_SORT * length * len(lanes))
+            for own in np.array_split(lanes, length * len(lanes) // BATCH_BUDGET + 1):
+                totals[own] = numbers[np.sort(order[starts[own, None] + np.arange(length)])].cumsum(axis=1)[:, -1]
+        return totals[codes]
 
     def extreme(self, better: np.ufunc, numbers: Cells, nothing: float) -> Cells:
         """Each lane's `np.maximum` or `np.minimum`, from two overlapping windows whose length is a power of 2."""

@@ -55,6 +55,25 @@ def squared_deviations(numbers: Cells) -> Numbers:
     return total(np.square(centred, out=centred))
 
 
+def running_totals(numbers: Cells) -> Cells:
+    """The sum of each prefix, with what each addition lost put back (Knuth's two-sum)."""
+    sums = numbers.cumsum()
+    before = np.append(0.0, sums[:-1])
+    added = sums - before
+    return sums + ((before - (sums - added)) + (numbers - added)).cumsum()
+
+
+def running_means(numbers: Cells) -> Cells:
+    return running_totals(numbers) / np.arange(1, len(numbers) + 1)
+
+
+def running_squared_deviations(numbers: Cells) -> Cells:
+    """Of each prefix, by Welford's steps, none of which is negative."""
+    shifted, before = numbers - numbers[0], np.arange(len(numbers))
+    distances = shifted - np.append(0.0, running_means(shifted)[:-1])
+    return running_totals(distances * distances * (before / (before + 1)))
+
+
 class Centred:
     """A sample with what every statistic of pairs needs from it, so that a long range is centred only once."""
 

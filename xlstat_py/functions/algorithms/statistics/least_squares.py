@@ -76,15 +76,20 @@ def _denoised(number: Decimal) -> Decimal:
     return number if abs(number) > _NOISE else Decimal(0)
 
 
+def slicing(size: int) -> tuple[int, int]:
+    """How many bits a slice may have if this many products of two are to add up exactly, and how many slices."""
+    width = (53 - size.bit_length()) // 2
+    return width, -(-_KEPT_BITS // width)
+
+
 def _cross_products(columns: Cells, exponents: Ints) -> np.ndarray:
     """The sum of products of each pair of columns, as Decimals, after each is divided by 2 ** its exponent."""
     count, size = columns.shape
-    width = (53 - size.bit_length()) // 2
-    depth = -(-_KEPT_BITS // width)
+    width, depth = slicing(size)
     sums = np.zeros((depth * count, depth * count))
     deepest = 0
     for start in range(0, size, _CHUNK):
-        slices = _slices(np.ldexp(columns[:, start : start + _CHUNK], -exponents[:, None]), width, depth)
+        slices = digit_slices(np.ldexp(columns[:, start : start + _CHUNK], -exponents[:, None]), width, depth)
         sums[: len(slices), : len(slices)] += slices @ slices.T
         deepest = max(deepest, len(slices) // count)
     # The products of slices i and j all have the weight of i + j, so they can be added as integers first.
@@ -98,7 +103,7 @@ def _cross_products(columns: Cells, exponents: Ints) -> np.ndarray:
     return exact / np.array(Decimal(1 << 2 * width * deepest))
 
 
-def _slices(fractions: Cells, width: int, depth: int) -> Cells:
+def digit_slices(fractions: Cells, width: int, depth: int) -> Cells:
     """The digits of numbers below 1 in base 2 ** width, a block of rows for each digit. It uses up `fractions`."""
     slices = np.empty((depth, *fractions.shape))
     for level, digits in enumerate(slices):

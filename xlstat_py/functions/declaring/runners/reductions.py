@@ -13,19 +13,21 @@ from typing import Any
 import numpy as np
 
 from ....model.grids import Area, AreaArray, Areas, Grid, MovingArea
-from ....values.cells import ERROR_CELLS, Cells, all_numbers, is_error, is_number, telling_error
+from ....values.cells import Cells, all_numbers, is_error, is_number, telling_error
 from ....values.distinct import groups
-from ....values.errors import NA, Fail
+from ....values.errors import NA
 from ..declaration import Declaration
 from ..frame import Frame, Lambda, Operand, varies
 from ..gathering import is_typed, padded_alike, pairs_of, reader_for, sample_of, typed_or_used
 from ..operands import boxed, dereference, from_python
 from ..parameters import to_grid
 from .lanes import per_lane
+from .slices import grown_sample, reduced, run_slices
 
 _WIDE = 4096
 """Past this many cells in a lane, slicing lane by lane beats gathering for all lanes."""
 _WORTH_KEEPING = 256
+_SHORT = 16
 
 
 def _shape_in_lanes(args: Sequence[Operand]) -> list[tuple[int, int]] | None:
@@ -55,13 +57,7 @@ def _rows(frame: Frame, args: Sequence[Operand], shapes: list[tuple[int, int]]) 
 
 def _reduce_rows(body: Callable[..., Any], *sides: Cells) -> Cells:
     """Reduce each lane's numbers, or pairs of numbers. A lane with an error gives its first one."""
-
-    def reduce(*numbers: Cells) -> Any:
-        try:
-            return boxed(from_python(body(*numbers)))
-        except Fail as failure:
-            return ERROR_CELLS[failure.error]
-
+    reduce = partial(reduced, body)
     results = np.empty(len(sides[0]))
     if all(map(all_numbers, sides)):
         results[:] = reduce(*sides)
@@ -81,8 +77,16 @@ def _reduce_rows(body: Callable[..., Any], *sides: Cells) -> Cells:
     return results
 
 
-def _reduce_area(area: Grid, function: Declaration) -> Operand:
-    return from_python(function.body(sample_of([area], function.signature.fixed[0].kind)))
+def _reduce_area(area: Area, function: Declaration) -> Operand:
+    kind = function.signature.fixed[0].kind
+    numbers = grown_sample(area, kind)
+    return from_python(function.body(sample_of([area], kind) if numbers is None else numbers))
+
+
+def _overlaps(frame: Frame, area: MovingArea, shapes: list[tuple[int, int]] | None) -> bool:
+    """Whether the lanes read each cell several times over."""
+    size = shapes and shapes[0][0] * shapes[0][1]
+    return not size or (size > _SHORT and area.hull().size * 4 < frame.size * size)
 
 
 def run_sample(function: Declaration, frame: Frame, args: Sequence[Operand]) -> Operand:
@@ -92,9 +96,11 @@ def run_sample(function: Declaration, frame: Frame, args: Sequence[Operand]) -> 
             return args[0].memo(_reduce_area, function)
         return from_python(function.body(sample_of(args, kind)))
     shapes = _shape_in_lanes(args)
+    slides = len(args) == 1 and type(args[0]) is MovingArea and _overlaps(frame, args[0], shapes)
+    if slides and (results := run_slices(function, frame, args[0])) is not None:
+        return results
     if shapes is None:
-        grown = _run_growing(function, args[0]) if function.running and len(args) == 1 else None
-        return per_lane(frame, args, partial(run_sample, function, frame)) if grown is None else grown
+        return per_lane(frame, args, partial(run_sample, function, frame))
     rows = _rows(frame, args, shapes)
     if len(rows) == 1 and len(rows[0]) == frame.size:
         return _reduce_rows(function.body, reader_for(args[0], kind)(rows[0]))
@@ -105,29 +111,6 @@ def run_sample(function: Declaration, frame: Frame, args: Sequence[Operand]) -> 
         cells[:, start : start + row.shape[1]] = reader_for(arg, kind)(row)
         start += row.shape[1]
     return _reduce_rows(function.body, cells)
-
-
-def _run_growing(function: Declaration, area: Operand) -> Cells | None:
-    """One pass for ranges that share their start, such as SUM(A$1:A1) copied down."""
-    if type(area) is not MovingArea or function.running is None:
-        return None
-    top, left, bottom, right = area.edges
-    if any(np.ndim(edge) and edge.min() != edge.max() for edge in (top, left)):
-        return None
-    whole = area.hull()
-    if whole.shape[0] > 1 and np.min(right) != whole.right:
-        return None
-    cells = function.signature.fixed[0].kind.convert(Area(area.sheet, whole).cells()).ravel()
-    lengths = (bottom - top) * (right - left)
-    usable = is_number(cells)
-    try:
-        nothing = boxed(from_python(function.body(cells[:0])))
-    except Fail as failure:
-        nothing = ERROR_CELLS[failure.error]
-    results = np.append(nothing, function.running(cells[usable]))[usable.cumsum()[lengths - 1]]
-    if len(errors := is_error(cells).nonzero()[0]):
-        results[lengths > errors[0]] = cells[errors[0]]
-    return from_python(results)
 
 
 def _prepared(area: Grid, prepare: Callable[[Cells], Any]) -> tuple[object, Any] | None:

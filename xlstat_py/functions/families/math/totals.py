@@ -9,7 +9,7 @@ import numpy as np
 
 from ....values.cells import ERROR_CELLS, Cells, all_numbers, is_error, is_number, is_text
 from ....values.errors import VALUE
-from ...algorithms.statistics.centring import add_in_order
+from ...algorithms.statistics.centring import add_in_order, running_totals
 from ...declaring.parameters import Numbers, Sample, Stack
 from ...declaring.registry import function
 from ...declaring.skipping import ZERO_PRODUCTS, ZEROS
@@ -29,7 +29,7 @@ def sum_of_floats(numbers: Sequence[float]) -> float:
     return add_unsnapped(total, numbers[-1])
 
 
-@function("SUM", running=_running_sums, on_floats=sum_of_floats, skips=ZEROS)
+@function("SUM", running=_running_sums, running_nearly=running_totals, on_floats=sum_of_floats, skips=ZEROS)
 def sum_(numbers: Sample) -> Numbers:
     """The sum of the numbers."""
     if not numbers.shape[-1]:
@@ -38,7 +38,7 @@ def sum_(numbers: Sample) -> Numbers:
     return snap_to_zero(before_last + numbers[..., -1], before_last)
 
 
-@function("SUMSQ")
+@function("SUMSQ", running=lambda numbers: (numbers * numbers).cumsum())
 def sumsq(numbers: Sample) -> Numbers:
     """The sum of the squares of the numbers."""
     return add_in_order(numbers * numbers)

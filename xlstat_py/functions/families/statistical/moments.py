@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ....values.cells import fail_where
+from ....values.cells import Cells, fail_where
 from ....values.errors import DIV0, NA, NUM, Fail
-from ...algorithms.statistics.centring import deviations, mean, size_of, squared_deviations, total
+from ...algorithms.statistics.centring import (
+    deviations,
+    mean,
+    running_means,
+    running_squared_deviations,
+    size_of,
+    squared_deviations,
+    total,
+)
 from ...declaring.floats import leave
 from ...declaring.parameters import Numbers, Sample, SampleA
 from ...declaring.registry import function
@@ -21,14 +29,14 @@ def _mean_of_floats(numbers: Sequence[float]) -> float:
     return sum_of_floats(numbers) / len(numbers) if len(numbers) <= 32 else leave()
 
 
-@function("AVERAGE", on_floats=_mean_of_floats)
+@function("AVERAGE", on_floats=_mean_of_floats, running_nearly=running_means)
 def average(numbers: Sample) -> Numbers:
     """The arithmetic mean of the numbers."""
     size, whole = size_of(numbers), total(numbers)
     return snap_to_zero(whole, whole - numbers[..., -1]) / size
 
 
-@function("AVERAGEA")
+@function("AVERAGEA", running_nearly=running_means)
 def averagea(values: SampleA) -> Numbers:
     """The arithmetic mean, counting text as 0 and logicals as 0 and 1."""
     return average(values)
@@ -50,7 +58,7 @@ def harmean(numbers: Sample) -> Numbers:
     return fail_where(numbers.min(axis=-1) <= 0, NUM, 1 / mean(1 / numbers))
 
 
-@function("DEVSQ")
+@function("DEVSQ", running_nearly=running_squared_deviations)
 def devsq(numbers: Sample) -> Numbers:
     """The sum of the squared distances from the mean."""
     if not numbers.shape[-1]:
@@ -66,25 +74,35 @@ def avedev(numbers: Sample) -> Numbers:
     return mean(np.abs(deviations(numbers)))
 
 
-@function("VAR.S", "VAR")
+def _running_spread(lost: int, root: bool = False) -> Callable[[Cells], Cells]:
+    """The variance of each prefix, or its root, with this many degrees of freedom lost."""
+
+    def running(numbers: Cells) -> Cells:
+        variances = running_squared_deviations(numbers) / (np.arange(1, len(numbers) + 1) - lost)
+        return np.sqrt(variances) if root else variances
+
+    return running
+
+
+@function("VAR.S", "VAR", running_nearly=_running_spread(1))
 def var_s(numbers: Sample) -> Numbers:
     """The variance estimated from a sample, with divisor n - 1."""
     return squared_deviations(numbers) / (size_of(numbers, least=2) - 1)
 
 
-@function("VAR.P", "VARP")
+@function("VAR.P", "VARP", running_nearly=_running_spread(0))
 def var_p(numbers: Sample) -> Numbers:
     """The variance of a whole population, with divisor n."""
     return squared_deviations(numbers) / size_of(numbers)
 
 
-@function("STDEV.S", "STDEV")
+@function("STDEV.S", "STDEV", running_nearly=_running_spread(1, root=True))
 def stdev_s(numbers: Sample) -> Numbers:
     """The standard deviation estimated from a sample, with divisor n - 1."""
     return np.sqrt(var_s(numbers))
 
 
-@function("STDEV.P", "STDEVP")
+@function("STDEV.P", "STDEVP", running_nearly=_running_spread(0, root=True))
 def stdev_p(numbers: Sample) -> Numbers:
     """The standard deviation of a whole population, with divisor n."""
     return np.sqrt(var_p(numbers))

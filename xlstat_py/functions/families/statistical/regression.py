@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ....model.grids import Area, Array, Grid, MovingArea
-from ....values.cells import ERROR_CELLS, Cells, all_numbers
+from ....values.cells import ERROR_CELLS, Cells, all_numbers, is_number
 from ....values.coercion import to_logical
 from ....values.errors import NA, NUM, REF, VALUE, ExcelError, Fail
 from ...algorithms.statistics.centring import add_in_order
-from ...declaring.frame import Frame, Operand
-from ...declaring.operands import dereference, from_python
+from ...declaring.frame import OMITTED, Frame, Operand, varies
+from ...declaring.operands import boxed, dereference, from_python
 from ...declaring.parameters import AnyGrid, to_grid
+from ...declaring.range_lanes import all_clean
 from ...declaring.registry import function, shortcut
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_VARIABLES = 255
 """The work grows with the cube of their number."""
+_MOST_POINTS_IN_LANES, _MOST_VARIABLES_IN_LANES, _COPIES_OF_A_POINT = 4096, 8, 16
 
 
 def _numbers(grid: Grid) -> Cells:
@@ -75,13 +78,18 @@ def _estimate(
 ) -> Cells:
     constant = _switch(const, default=True)
     fit = _fit(known_ys, _given_or_counted(known_xs, known_ys), constant, exponential)
-    table = np.full((5, len(fit.coefficients)), ERROR_CELLS[NA])
+    return _table(fit, constant, _switch(stats, default=False), exponential)
+
+
+def _table(fit: Fit, constant: bool, with_statistics: bool, exponential: bool) -> Cells:
+    """With the lanes as its last axis, if the fit has any."""
+    table = np.full((5, *fit.coefficients.shape), ERROR_CELLS[NA])
     table[0] = (np.exp(fit.coefficients) if exponential else fit.coefficients)[::-1]
     table[1] = fit.standard_errors[::-1]
     table[2:, :2] = [[fit.r_squared, fit.standard_error], [fit.f, fit.freedom], [fit.explained, fit.residual]]
     if not constant:
         table[1, -1] = ERROR_CELLS[NA]
-    return table if _switch(stats, default=False) else table[:1]
+    return table if with_statistics else table[:1]
 
 
 def _predict(
@@ -132,8 +140,73 @@ def growth(
     return _predict(known_ys, known_xs, new_xs, const, exponential=True)
 
 
+def _switches(args: Sequence[Operand], *defaults: bool) -> list[bool] | None:
+    """None unless each is plain, and the same for all lanes."""
+    given = [
+        default if arg is OMITTED else arg for arg, default in zip([*args, OMITTED, OMITTED], defaults, strict=False)
+    ]
+    return list(map(bool, given)) if set(map(type, given)) <= {bool, float} else None
+
+
+def _numbers_in_lanes(frame: Frame, operand: Operand) -> Cells | None:
+    """An array for each lane, if all are small and hold only numbers."""
+    shape = operand.common_shape() if type(operand) is MovingArea else getattr(operand, "shape", ())[-2:]
+    if not shape or len(shape) < 2 or shape[0] * shape[1] > _MOST_POINTS_IN_LANES:
+        return None
+    frame.afford(_COPIES_OF_A_POINT * shape[0] * shape[1])
+    cells = boxed(dereference(frame, operand))
+    cells = np.broadcast_to(cells.reshape(-1, *shape), (frame.size, *shape))
+    return cells if all_clean(frame, is_number(cells).all(axis=(1, 2))) else None
+
+
+def _fit_lanes(
+    frame: Frame, known: Sequence[Operand], exponential: bool, *switches: bool
+) -> tuple[Fit, int | None] | None:
+    """For data that moves with the formula. Returns the axis of the variables too."""
+    from ...algorithms.statistics.many_fits import fit_lanes
+
+    ys = _numbers_in_lanes(frame, known[0]) if any(map(varies, known)) else None
+    if ys is None or (exponential and ys.min() <= 0):
+        return None
+    given = Array(ys[0]) if len(known) < 2 or known[1] is OMITTED else None
+    xs = _numbers_in_lanes(frame, _given_or_counted(None, given).cells() if given else known[1])
+    if xs is None or xs[0].size > _MOST_VARIABLES_IN_LANES * ys[0].size:
+        return None
+    axis = _variable_axis(Array(ys[0]), Array(xs[0]))
+    ys, xs = ys.reshape(len(ys), -1), xs.reshape(len(xs), 1, -1) if axis is None else xs.swapaxes(1, axis + 1)
+    return fit_lanes(np.log(ys) if exponential else ys, xs, *switches), axis
+
+
+def _estimate_many(exponential: bool, frame: Frame, *args: Operand) -> Operand:
+    switches = _switches(args[2:], True, False)
+    fitted = switches and _fit_lanes(frame, args[:2], exponential, *switches)
+    if not (switches and fitted):
+        return None
+    return from_python(np.moveaxis(_table(fitted[0], switches[0], switches[1], exponential), 2, 0))
+
+
+def _predict_own(exponential: bool, frame: Frame, *args: Operand) -> Operand:
+    """A fit of one variable for each lane, and its value at one new x."""
+    switches, x = _switches(args[3:], True), args[2]
+    x = dereference(frame, x) if type(x) is MovingArea and x.common_shape() == (1, 1) else x
+    if (
+        not switches
+        or np.ndim(x) > 1
+        or type(x) not in (float, np.ndarray)
+        or not all_clean(frame, is_number(boxed(x)))
+    ):
+        return None
+    fitted = _fit_lanes(frame, args[:2], exponential, switches[0], False)
+    if fitted is None or fitted[1] is not None:
+        return None
+    sums = x * fitted[0].coefficients[1] + fitted[0].coefficients[0]
+    return from_python(np.exp(sums) if exponential else sums)[:, None, None]
+
+
 def _predict_many(exponential: bool, frame: Frame, *args: Operand) -> Operand:
     """One fit for a column of formulas that each predict from their own row of new x's."""
+    if len(args) > 2 and any(map(varies, args[:2])):
+        return _predict_own(exponential, frame, *args)
     if [type(arg) for arg in args[:3]] != [Area, Area, MovingArea] or any(type(arg) is not bool for arg in args[3:]):
         return None
     known_ys, known_xs, new_xs = args[:3]
@@ -148,3 +221,5 @@ def _predict_many(exponential: bool, frame: Frame, *args: Operand) -> Operand:
 
 shortcut(trend)(partial(_predict_many, False))
 shortcut(growth)(partial(_predict_many, True))
+shortcut(linest)(partial(_estimate_many, False))
+shortcut(logest)(partial(_estimate_many, True))

@@ -1,0 +1,102 @@
+"""Ranges that grow, shrink or slide are read in one pass, and give what their cells give one by one."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from tests.functions.cell_by_cell import assert_same_cell_by_cell
+from tests.support import DIV0, book_with
+from xlstat_py.functions.algorithms.conditions import selection, spans
+from xlstat_py.functions.algorithms.statistics import many_fits
+from xlstat_py.functions.declaring.runners import reductions, slices
+from xlstat_py.syntax.addresses import column_letters
+
+SAMPLES = ["SUM", "AVERAGE", "STDEV", "VARP", "DEVSQ", "MAX", "MINA", "COUNT", "COUNTA", "SUMSQ", "MEDIAN", "PRODUCT"]
+
+
+def counted(monkeypatch, owner, name):
+    """Counts the calls that give a result."""
+    counts, original = Counter(), getattr(owner, name)
+
+    def counting(*args):
+        result = original(*args)
+        counts[result is not None] += 1
+        return result
+
+    monkeypatch.setattr(owner, name, counting)
+    return counts
+
+
+def filled(book, formulas, rows, first=6):
+    for col, formula in enumerate(formulas, first):
+        book[f"{column_letters(col)}1:{column_letters(col)}{rows}"] = f"={formula}"
+    return f"{column_letters(first)}1:{column_letters(first + len(formulas) - 1)}{rows}"
+
+
+def dirty_numbers(rng, count):
+    return [rng.uniform(-9, 50) if rng.random() < 0.9 else rng.choice([None, "x", True]) for _ in range(count)]
+
+
+@pytest.mark.parametrize("extent", ["A$1:A1", "A1:A$90", "A1:A40", "A$1:B1", "OFFSET(A1,0,0,1+MOD(ROW()*7,30))"])
+def test_short_ranges_agree_to_the_last_bit(extent, monkeypatch):
+    rng = random.Random(extent)
+    book = book_with(A1=dirty_numbers(rng, 90), B1=dirty_numbers(rng, 90), A70=DIV0)
+    formulas = [f"{name}({extent})" for name in SAMPLES]
+    served = counted(monkeypatch, reductions, "run_slices")
+    assert_same_cell_by_cell(book, filled(book, formulas, 90), formulas, monkeypatch)
+    assert served[True] == len(formulas)
+
+
+def test_long_ranges_agree_but_for_the_last_digits(monkeypatch):
+    rng, rows = random.Random(1), 1400
+    numbers = dirty_numbers(rng, rows)
+    book = book_with(A1=numbers, B1=[rng.random() for _ in range(rows)], C1=[1e6 + rng.random() for _ in range(rows)])
+    formulas = [f"{name}({extent})" for name in SAMPLES[:9] for extent in ("A$1:A1", f"A1:A${rows}")]
+    formulas += ["STDEV(C$1:C2)", f'SUMIF(B$1:B${rows},">"&B1,A$1:A${rows})', f'SUMIF(B1:B${rows},"<2",A1:A${rows})']
+    halves = counted(monkeypatch, spans.Spans, "_totals_by_halves")
+    together = book[filled(book, formulas, rows)]
+    assert halves[True] == 2
+    for row in [*range(1, rows, 67), rows - 1]:
+        for formula, ours in zip(formulas, together[row], strict=True):
+            alone = book.evaluate(
+                "=" + formula.replace("A1", f"A{row + 1}").replace("B1", f"B{row + 1}").replace("C2", f"C{row + 2}")
+            )
+            assert ours == (pytest.approx(alone, rel=1e-13, abs=0) if type(alone) is float else alone), (formula, row)
+
+
+def test_a_recurrence_reads_each_row_of_a_growing_range_once(monkeypatch):
+    rng, rows = random.Random(2), 400
+    keys = [rng.choice(["a", "A", "b", 1, "1", None, True, DIV0, *range(40)]) for _ in range(rows)]
+    formulas = ['IF(COUNTIF(A$1:A1,A1)=1,MAX(F$1:F1)+1,"")', 'SUM(G$1:G1)/999+SUMIFS(G$1:G1,A$1:A1,A2,B$1:B1,">3")+1']
+
+    def results():
+        book = book_with(A1=keys, B1=dirty_numbers(random.Random(3), rows))
+        for column, formula in zip("FG", formulas, strict=True):
+            book[f"{column}2:{column}{rows}"] = f"={formula}"
+        return book[f"F2:G{rows}"]
+
+    grown, indexed = (
+        counted(monkeypatch, slices._Growing, "extended_to"),
+        counted(monkeypatch, selection, "_in_indexed_column"),
+    )
+    quick = results()
+    assert grown[True] > 100
+    assert indexed[True] > 300
+    monkeypatch.setattr("xlstat_py.model.grids.Area.is_one_of_many", lambda *args: False)
+    assert quick == results()
+
+
+def test_fits_copied_down_agree_to_the_last_bit(monkeypatch):
+    rng, rows = random.Random(4), 60
+    data = [
+        [rng.uniform(1, 9e3), 44_000 + row, rng.gauss(0, 1e-3), max(row, 30), 3 * row + 1] for row in range(rows + 9)
+    ]
+    book = book_with(A1=data, A55="x")
+    fits = ["LINEST(A1:A12,B1:D12,1,1)", "LINEST(A1:A12,C1:C12,0,1)", "LOGEST(A1:A9,,,TRUE)", "LINEST(E1:E9,B1:B9,,1)"]
+    formulas = [f"INDEX({fit},{row},{col})" for fit in fits for row in range(1, 6) for col in (1, 2)]
+    formulas += ["SUM(LINEST(A1:A9,B1:C9))", "TREND(A1:A9,B1:B9,B10)", "GROWTH(A1:A9,,10)", "SUM(LINEST(A1:A2,B1:C2))"]
+    together, alone = counted(monkeypatch, many_fits, "fit_lanes"), counted(monkeypatch, many_fits, "fit")
+    assert_same_cell_by_cell(book, filled(book, formulas, rows), formulas, monkeypatch)
+    assert together[True] >= len(formulas)
+    assert alone[True] < len(formulas) * rows / 2
