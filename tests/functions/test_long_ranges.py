@@ -69,12 +69,13 @@ def test_a_recurrence_reads_each_row_of_a_growing_range_once(monkeypatch):
     rng, rows = random.Random(2), 400
     keys = [rng.choice(["a", "A", "b", 1, "1", None, True, DIV0, *range(40)]) for _ in range(rows)]
     formulas = ['IF(COUNTIF(A$1:A1,A1)=1,MAX(F$1:F1)+1,"")', 'SUM(G$1:G1)/999+SUMIFS(G$1:G1,A$1:A1,A2,B$1:B1,">3")+1']
+    formulas.append("IFERROR(VLOOKUP(A2,A$1:H1,8,FALSE),ROW())")
 
     def results():
         book = book_with(A1=keys, B1=dirty_numbers(random.Random(3), rows))
-        for column, formula in zip("FG", formulas, strict=True):
+        for column, formula in zip("FGH", formulas, strict=True):
             book[f"{column}2:{column}{rows}"] = f"={formula}"
-        return book[f"F2:G{rows}"]
+        return book[f"F2:H{rows}"]
 
     grown, indexed = (
         counted(monkeypatch, slices._Growing, "extended_to"),

@@ -144,6 +144,14 @@ class Area(Grid):
             seen.add(self.rect)
         return len(seen) == _MANY_RANGES
 
+    def finished_below(self) -> Area | None:
+        """Its one column on down to the last stored row, if many ranges start where it does and no cell is pending."""
+        top, left, bottom, right = self.rect
+        if right - left > 1 or bottom - top < _MANY_RANGES or not self.is_one_of_many((top, left)):
+            return None
+        below = Area(self.sheet, Rect(top, left, max(bottom, self.sheet.store.height), right))
+        return below if below.memo(_is_finished) else None
+
     def without_blank_end(self) -> Area:
         """Whole rows and columns end with the last that holds something."""
         height, width = self.shape
@@ -155,6 +163,10 @@ class Area(Grid):
 
     def __str__(self) -> str:
         return self.sheet.label(self.rect)
+
+
+def _is_finished(area: Area) -> bool:
+    return not len(area.sheet.pending_in(area.rect))
 
 
 class Areas:

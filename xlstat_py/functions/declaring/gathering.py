@@ -17,7 +17,11 @@ from .parameters import KINDS, ParameterKind, to_grid
 def sample_of(operands: Sequence[Operand], kind: ParameterKind = KINDS["Sample"]) -> Cells:
     """The numbers that an aggregate such as SUM finds in its arguments. Raises the first error."""
     pieces = [piece.ravel() for operand in operands for piece in _pieces(operand, kind)]
-    cells = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+    return numbers_among(pieces[0] if len(pieces) == 1 else np.concatenate(pieces))
+
+
+def numbers_among(cells: Cells) -> Cells:
+    """Raises the first error."""
     if all_numbers(cells):
         return cells
     if error := first_error(cells):

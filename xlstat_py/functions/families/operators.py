@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import truediv
+from typing import Any
 
 import numpy as np
 
 from ...values.cells import (
     ERROR,
+    MAX_TEXT_LENGTH,
     NUMBER,
     Cells,
     Mask,
     Scalar,
+    all_numbers,
     bits,
     fail_where,
     is_blank,
@@ -20,7 +24,8 @@ from ...values.cells import (
     logical_cells,
 )
 from ...values.comparison import COMPARISONS, NEAR, compare, compare_number_arrays
-from ...values.errors import DIV0, NUM
+from ...values.environment import pool
+from ...values.errors import DIV0, NUM, VALUE, ExcelError, Fail
 from ...values.powers import raised
 from ...values.sorting import equals_blank, folded
 from ..declaring.floats import leave
@@ -30,6 +35,7 @@ from ..declaring.parameters import Numbers, Value
 from ..declaring.registry import declaration, function, shortcut
 from ..declaring.runners.general import run_general
 
+_FEW = 32
 _SNAP_UNITS = 8
 """A last addition that cancels to fewer units in the last place than this is 0."""
 _CLEAR = _SNAP_UNITS * 2.0**-52
@@ -111,20 +117,31 @@ def percent(number: Numbers) -> Numbers:
 
 
 @function("&")
-def join(left: str, right: str) -> str:
-    return left + right
+def join(*texts: str) -> str:
+    """A whole chain at once, so that the texts on the way need not be kept."""
+    text = "".join(texts)
+    if len(text) > MAX_TEXT_LENGTH:
+        raise Fail(VALUE)
+    return text
 
 
-def _by_identity(left: Cells, right: Cells, signs: Cells, settled: Mask) -> tuple[Cells, Mask]:
-    """Settle whether text, logicals and blanks are equal, with 1 for the sign where they are not."""
-    left, right = np.atleast_1d(left, right)
+def _are_equal(left: Cells, right: Cells) -> Mask:
+    """Right wherever one of the two is text, a logical or a blank, and the other is no error."""
     equal = bits(folded(left)) == bits(folded(right))
     for one, other in ((left, right), (right, left)):
         if np.count_nonzero(blanks := is_blank(one)):
             equal |= blanks & equals_blank(other)
-    left_kinds, right_kinds = kinds(left), kinds(right)
-    plain = (left_kinds < ERROR) & (right_kinds < ERROR) & ((left_kinds > NUMBER) | (right_kinds > NUMBER))
-    return np.where(plain, ~equal, signs), settled | plain
+    return equal
+
+
+def _few_compared(holds: Callable[[int, int], bool], left: Cells, right: Cells) -> Cells:
+    """For so few that array operations would cost more. None of them is a LAMBDA."""
+    left, right = np.broadcast_arrays(left, right)
+    results = [
+        one if type(one) is ExcelError else other if type(other) is ExcelError else holds(compare(one, other), 0)
+        for one, other in zip(pool().unbox_all(left), pool().unbox_all(right), strict=True)
+    ]
+    return pool().box_all(results).reshape(left.shape)
 
 
 def _declare_comparison(sign: str) -> None:
@@ -141,9 +158,20 @@ def _declare_comparison(sign: str) -> None:
     @shortcut(comparison)
     def compare_arrays(frame: Frame, *operands: Operand) -> Operand:
         left, right = map(boxed, align(frame, operands))
-        signs, settled = compare_number_arrays(left, right)
-        if sign in ("=", "<>") and np.count_nonzero(settled) < settled.size:
-            signs, settled = _by_identity(left, right, signs, settled)
+        settled: Any = None
+        if not (all_numbers(left) and all_numbers(right)):
+            if np.broadcast(left, right).size <= _FEW and not pool().functions:
+                return _few_compared(holds, left, right)
+            if sign in ("=", "<>"):
+                equal, left_kinds, right_kinds = _are_equal(*np.atleast_1d(left, right)), kinds(left), kinds(right)
+                if max(left_kinds.max(), right_kinds.max()) < ERROR and (left_kinds.all() or right_kinds.all()):
+                    return logical_cells(equal if sign == "=" else ~equal)
+                settled = (left_kinds < ERROR) & (right_kinds < ERROR) & (left_kinds + right_kinds > NUMBER)
+        signs, by_size = compare_number_arrays(left, right)
+        if settled is None:
+            settled = by_size
+        else:
+            signs, settled = np.where(settled, ~equal, signs), settled | by_size
         results = logical_cells(holds(signs, 0))
         if np.count_nonzero(settled) < settled.size:
             left, right = (np.broadcast_to(side, settled.shape)[~settled] for side in (left, right))

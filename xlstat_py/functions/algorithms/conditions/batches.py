@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ....model.grids import Area, MovingArea
-from ....values.cells import Cells, Ints, bits, is_number
-from ....values.distinct import factorize
-from ....values.environment import pool
+from ....values.cells import Cells, Ints, is_blank, is_text
 from ....values.significant import significant_cells
+from ....values.text_conversion import TextConversion
 from ...declaring.frame import Frame, Lambda, Operand
 from ...declaring.operands import align, first_value
 from ...declaring.range_lanes import all_clean, settled, strip_of
@@ -35,6 +34,8 @@ class Batch(NamedTuple):
     values: Cells | None
     """The range to take values from, as the spans count its cells."""
     shape: tuple[int, ...]
+    counts: Ints
+    """For `counting`, the spans may hold more than this, which only a second range of numbers rules out."""
 
 
 class _Layout(NamedTuple):
@@ -80,18 +81,19 @@ def _form(criterion: Criterion) -> int:
     return _FORMS.get(criterion.sign, _OTHER) if type(criterion.operand) is float else _OTHER
 
 
-def _parse_all(criteria: Cells) -> tuple[Ints, Cells]:
+_text_forms = TextConversion(lambda text: float(_form(Criterion.parse(text))))
+_text_operands = TextConversion(lambda text: Criterion.parse(text).operand)
+
+
+def _parse_all(criteria: Cells) -> tuple[Cells, Cells]:
     """The form and the operand of each criterion."""
-    forms, operands = np.full(len(criteria), _EQUAL), significant_cells(criteria).copy()
-    if len(others := (~is_number(criteria)).nonzero()[0]):
-        examples, codes = factorize([bits(criteria)[others]])
-        parsed = list(map(Criterion.parse, pool().unbox_all(criteria[others[examples]])))
-        forms[others] = np.array(list(map(_form, parsed)))[codes]
-        operands[others] = pool().box_all(criterion.operand for criterion in parsed)[codes]
-    return forms, operands
+    forms = np.where(is_text(criteria), _text_forms(criteria), _EQUAL).astype(np.intp)
+    return forms, significant_cells(_text_operands(np.where(is_blank(criteria), 0.0, criteria)))
 
 
-def select_all(frame: Frame, conditions: Sequence[Operand], values: Operand = None) -> Batch | None:
+def select_all(
+    frame: Frame, conditions: Sequence[Operand], values: Operand = None, counting: bool = False
+) -> Batch | None:
     """`conditions` are ranges and criteria in turn. None if the lanes have to be taken one by one."""
     ranges = [settled(frame, area) for area in (*conditions[::2], *[values] * (values is not None))]
     criteria = align(frame, conditions[1::2])
@@ -107,6 +109,7 @@ def select_all(frame: Frame, conditions: Sequence[Operand], values: Operand = No
     if layout is None:
         return None
     demands = Demands(len(layout.cells[0]), lanes, layout.bounds)
+    second: Demands | None = None
     if layout.owners is not None:
         demands.keys.append((layout.owners, np.arange(float(lanes))))
     for cells, criterion in zip(layout.cells, criteria, strict=False):
@@ -120,5 +123,10 @@ def select_all(frame: Frame, conditions: Sequence[Operand], values: Operand = No
         if form == _EQUAL:
             demands.keys.append((equality_keys(cells), operands))
         elif not demands.bound(cells, list(ORDERINGS)[form], operands):
-            return None
-    return Batch(demands.spans(), None if values is None else layout.cells[-1], shape)
+            second = second or Demands(len(cells), lanes, None)
+            if not (counting and second.bound(cells, list(ORDERINGS)[form], operands)):
+                return None
+            demands.shared &= second.shared
+    spans = demands.spans()
+    counts = second.count_in(spans) if second else spans.lengths
+    return Batch(spans, None if values is None else layout.cells[-1], shape, counts)

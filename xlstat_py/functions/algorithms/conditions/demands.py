@@ -52,3 +52,22 @@ class Demands:
         order = places.argsort(kind="stable")
         starts, stops = (places[order].searchsorted(groups[size:] + end) for end in (low, high))
         return Spans(kept[order], starts, np.maximum(starts, stops))
+
+    def count_in(self, spans: Spans) -> Ints:
+        """How many cells of each lane's span lie in its interval."""
+        assert self.numbers is not None
+        levels, ranks = np.unique(significant_cells(self.numbers[spans.order]), return_inverse=True)
+        low, high = (_count_below(ranks, spans, levels.searchsorted(end)) for end in (self.low, self.high))
+        return np.maximum(high - low, 0)
+
+
+def _count_below(ranks: Ints, spans: Spans, limits: Ints) -> Ints:
+    """How many ranks in each span are under its limit, by a wavelet matrix: one pass for each bit, from the top."""
+    counts, starts, stops = np.zeros(len(limits), np.intp), spans.starts, spans.stops
+    for bit in reversed(range(int(max(limits.max(), ranks.max(initial=0))).bit_length())):
+        is_set, above = (ranks >> bit & 1).astype(np.bool_), (limits >> bit & 1).astype(np.bool_)
+        zeros = np.append(0, (~is_set).cumsum())
+        counts += above * (zeros[stops] - zeros[starts])
+        starts, stops = (np.where(above, zeros[-1] + end - zeros[end], zeros[end]) for end in (starts, stops))
+        ranks = np.append(ranks[~is_set], ranks[is_set])
+    return counts

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import and_
 from typing import NamedTuple
 
 import numpy as np
 
 from ....model.grids import Area, Grid
+from ....model.sheet import Sheet
 from ....syntax.addresses import Rect
 from ....values.cells import Cells, Ints, Mask, bits, is_text
 from ....values.distinct import factorize
@@ -35,6 +37,7 @@ class Tested:
         self.cells = grid.cells().ravel()
         self._scans = 0
         self._masks: dict[tuple[Criterion, type], Mask] = {}
+        self._rows: dict[tuple[Criterion, type], Ints | None] = {}
 
     @cached_property
     def keys(self) -> Ints:
@@ -53,6 +56,14 @@ class Tested:
             return (self.keys == key).nonzero()[0]
         order, keys = self._grouped
         return order[keys.searchsorted(key) : keys.searchsorted(key, "right")]
+
+    def rows_equal_to(self, criterion: Criterion) -> Ints | None:
+        """`equal_to`, kept. None unless the criterion is an equality that no blank meets."""
+        key = criterion, type(criterion.operand)
+        if key not in self._rows:
+            is_keyed = criterion.is_equality and criterion.operand is not None
+            self._rows[key] = self.equal_to(criterion) if is_keyed else None
+        return self._rows[key]
 
     def mask(self, criterion: Criterion) -> Mask:
         # Python takes TRUE for 1, so the type is part of the key.
@@ -91,12 +102,16 @@ class Tested:
         return positions[criterion.test(self.cells[positions])]
 
 
+def _check_shapes(ranges: Sequence[Area]) -> None:
+    if len(ranges) > 1 and len({area.shape for area in ranges}) > 1:
+        raise Fail(VALUE)
+
+
 def used_shape(ranges: Sequence[Area]) -> tuple[int, int]:
     """The part of some ranges outside which all are blank. They have to be of one shape."""
-    shape, height, width = ranges[0].shape, 0, 0
+    _check_shapes(ranges)
+    height = width = 0
     for area in ranges:
-        if area.shape != shape:
-            raise Fail(VALUE)
         rows, cols = area.sheet.store.clip(area.rect).shape
         height, width = max(height, rows), max(width, cols)
     return max(height, 1), max(width, 1)
@@ -135,29 +150,31 @@ class Matches(NamedTuple):
         return pick(area, self.positions, 0) if self.width == 1 else pick(area, *np.divmod(self.positions, self.width))
 
 
-def _finished(column: Area) -> Tested | None:
-    return None if len(column.sheet.pending_in(column.rect)) else Tested(column)
+def _finished(sheet: Sheet, col: int) -> Tested | None:
+    column = Area(sheet, Rect(0, col, sheet.store.height, col + 1))
+    return None if len(sheet.pending_in(column.rect)) else Tested(column)
 
 
 def _in_indexed_column(area: Area, criterion: Criterion) -> Ints | None:
     """The positions that meet an equality, if so many ranges lie in one column that they had better share an index."""
-    top, left, bottom, right = area.rect
-    is_keyed = right - left == 1 and criterion.is_equality and criterion.operand is not None
-    if not (is_keyed and bottom - top > _FEW_OF_MANY and area.is_one_of_many((Tested, left))):
+    sheet, (top, left, bottom, right) = area.sheet, area.rect
+    if right - left > 1 or bottom - top < _FEW_OF_MANY or not area.is_one_of_many(left):
         return None
-    column = Area(area.sheet, Rect(0, left, area.sheet.store.height, right)).memo(_finished)
-    rows = column and column.equal_to(criterion)
-    return None if rows is None else rows[rows.searchsorted(top) : rows.searchsorted(bottom)] - top
+    column = sheet.memo((_finished, left), sheet.store.height, partial(_finished, sheet, left))
+    rows = column and column.rows_equal_to(criterion)
+    return None if rows is None else rows[bisect_left(rows.data, top) : bisect_left(rows.data, bottom)] - top
 
 
 def select(ranges: Sequence[Area], criteria: Sequence[Criterion], values: Area | None = None) -> Matches:
     """`values` is the range that the selection is then to be taken from."""
-    shape = used_shape(ranges if values is None else [*ranges, values])
-    for first, (area, criterion) in enumerate(zip(ranges, criteria, strict=True)):
-        if (found := _in_indexed_column(area, criterion)) is not None:
-            for at in {*range(len(ranges))} - {first}:
-                found = found[criteria[at].test(pick(ranges[at], found, 0))]
+    every = ranges if values is None else [*ranges, values]
+    for first, area in enumerate(ranges):
+        if (found := _in_indexed_column(area, criteria[first])) is not None:
+            _check_shapes(every)
+            for at, other in enumerate(ranges):
+                found = found if at == first else found[criteria[at].test(pick(other, found, 0))]
             return Matches(found, 1, 0)
+    shape = used_shape(every)
     positions = positions_meeting([(tested(area, shape), each) for area, each in zip(ranges, criteria, strict=True)])
     beyond = ranges[0].size - shape[0] * shape[1]
     return Matches(positions, shape[1], beyond and beyond * all(each.accepts_blank for each in criteria))

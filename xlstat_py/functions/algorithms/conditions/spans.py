@@ -33,7 +33,7 @@ class Spans(NamedTuple):
         return running[self.stops] - running[self.starts]
 
     def total(self, numbers: Cells) -> Cells:
-        """Each lane's sum, added in the order of the range as Excel adds it. Long ones may differ in the last digits."""
+        """Each lane's sum, added in the order of the range as Excel adds it. Long ones may differ in last digits."""
         if (numbers == np.trunc(numbers)).all() and np.abs(numbers).sum() < EXACT_LIMIT:
             return self.tally(numbers)
         lengths, longest = self.lengths, np.zeros(len(self.order) + 1, np.intp)
@@ -43,12 +43,12 @@ class Spans(NamedTuple):
         if ascend.all() and longest.sum() <= _FEW_PASSES * len(self.order):
             return self._running_totals(numbers)
         totals, long = np.empty(len(lengths)), lengths > ALWAYS_IN_ORDER
-        totals[long] = self._of(long)._totals_by_halves(numbers)
-        totals[~long & ascend] = self._of(~long & ascend)._running_totals(numbers)
-        totals[~long & ~ascend] = self._of(~long & ~ascend)._totals_of_sorted(numbers)
+        totals[long] = self.of(long)._totals_by_halves(numbers)
+        totals[~long & ascend] = self.of(~long & ascend)._running_totals(numbers)
+        totals[~long & ~ascend] = self.of(~long & ~ascend)._totals_of_sorted(numbers)
         return totals
 
-    def _of(self, lanes: Mask) -> Spans:
+    def of(self, lanes: Mask | Ints) -> Spans:
         return Spans(self.order, self.starts[lanes], self.stops[lanes])
 
     def _totals_by_halves(self, numbers: Cells) -> Cells:

@@ -9,7 +9,6 @@ from ....values.environment import pool
 from ...declaring.frame import BATCH_BUDGET
 from ...declaring.operands import from_python
 from ...declaring.skipping import NOTHING, products
-from ..conditions.spans import Spans
 from .choosing import chosen_rows, first_gaps, only_ends
 from .gates import Gates
 from .lanes import LaneCalls
@@ -78,6 +77,5 @@ class Narrowing:
         is_exact = (numbers == np.trunc(numbers)).all() and np.abs(numbers).sum() < _NEVER_SNAPPED
         if not (skips.multiplies or is_exact or numbers.min() >= 0 or numbers.max() <= 0):
             return False
-        order, starts, stops = self._spans
-        calls.keep(lanes, pool().unbox_all(from_python(Spans(order, starts[lanes], stops[lanes]).total(numbers))))
+        calls.keep(lanes, pool().unbox_all(from_python(self._spans.of(lanes).total(numbers))))
         return True

@@ -8,6 +8,7 @@ small system that results is then solved with over a hundred digits.
 from __future__ import annotations
 
 from decimal import Context, Decimal, localcontext
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from ....values.cells import Cells, Ints
 
 _KEPT_BITS = 106
 """How far below the largest number of a column its slices reach."""
-_CHUNK = 4096
+_CHUNK, _WORTH_KEEPING = 4096, 1024
 _CONTEXT = Context(prec=130)
 _NOISE = Decimal("1e-70")
 """What is smaller, for columns scaled to 1, is the solver's own rounding of an exact 0."""
@@ -39,8 +40,21 @@ class Fit(NamedTuple):
 
 
 def fit(ys: Cells, xs: Cells, constant: bool) -> Fit:
-    """Regress `ys` on the rows of `xs`, leaving out those that are collinear."""
+    """Regress `ys` on the rows of `xs`, leaving out those that are collinear. The result is only for reading."""
     columns = np.vstack([np.ones(len(ys)), xs, ys])
+    if columns.size > _WORTH_KEEPING:
+        return _fit(columns, constant)
+    return _kept_fit(columns.tobytes(), len(ys), constant)
+
+
+@lru_cache(maxsize=256)
+def _kept_fit(columns: bytes, size: int, constant: bool) -> Fit:
+    """A row of forecasts asks for one fit in each of its cells."""
+    return _fit(np.frombuffer(columns).reshape(-1, size), constant)
+
+
+def _fit(columns: Cells, constant: bool) -> Fit:
+    xs, ys = columns[1:-1], columns[-1]
     exponents = np.frexp(np.abs(columns).max(axis=1))[1]
     with localcontext(_CONTEXT):
         scales = np.array([Decimal(2) ** exponent for exponent in exponents.tolist()])

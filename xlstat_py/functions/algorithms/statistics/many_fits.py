@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from ....values.cells import Cells, Mask
+from ...declaring.runners.lanes import distinct_lanes
 from .double_floats import Doubled
 from .least_squares import Fit, digit_slices, fit, slicing
 
@@ -18,11 +19,13 @@ _WIDEST_SCALE = 200
 
 def fit_lanes(ys: Cells, xs: Cells, constant: bool, with_statistics: bool) -> Fit:
     """Each field has the lanes as its last axis. `ys` is (lanes, points) and `xs` is (lanes, variables, points)."""
+    examples, codes = distinct_lanes(len(ys), [xs, ys[:, None]])
+    ys, xs = ys[examples], xs[examples]
     fits, sure = _quick_fits(ys, xs, constant, with_statistics)
     for lane in (~sure).nonzero()[0]:
         for field, value in zip(fits, fit(ys[lane], xs[lane], constant), strict=True):
             field[..., lane] = value  # type: ignore[index]
-    return fits
+    return Fit(*[np.take(field, codes, axis=-1) for field in fits])  # type: ignore[arg-type]
 
 
 def _cross_products(fractions: Cells) -> Doubled:
@@ -58,7 +61,7 @@ def _quick_fits(ys: Cells, xs: Cells, constant: bool, with_statistics: bool) -> 
         total = total if at else table[-1, -1]
     freedom = ys.shape[1] - len(kept)
     residual, inverse, solved = table[-1, -1], table[kept, kept], table[kept, -1]
-    sure = solved.rounds_alike(doubt * np.sqrt(inverse.high * squares[-1])).all(axis=0) & (freedom > 0)
+    sure = solved.rounds_alike(doubt * np.sqrt(inverse.high * squares[-1])).all(axis=0) & (freedom >= with_statistics)
     sure &= np.abs(exponents).max(axis=0) < _WIDEST_SCALE
     explained, variance = total - residual, residual / Doubled(float(max(freedom, 1)))
     spreads, standard_error, r_squared = (variance * inverse).sqrt(), variance.sqrt(), explained / total

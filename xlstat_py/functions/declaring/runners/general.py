@@ -20,9 +20,9 @@ from ..declaration import Declaration
 from ..frame import OMITTED, Frame, Lambda, Operand, varies
 from ..operands import align, first_value, from_python
 from ..parameters import KINDS
-from .lanes import distinct_arguments, per_lane
+from .lanes import distinct_arguments, each_lane, per_lane
 
-_RESULTS_AT_ONCE = 4096
+_FEW, _RESULTS_AT_ONCE = 12, 4096
 _WORK_OF_A_REFERENCE = 12_000
 _UNCHANGED_BY: dict[Any, set[type]] = {to_number: {float}, to_text: {str}, to_value: {float, str, bool, type(None)}}
 
@@ -153,16 +153,26 @@ def _each(work: Callable[..., Any], *columns: Iterable[Any]) -> list[Any]:
 def _by_columns(function: Declaration, frame: Frame, args: Sequence[Operand]) -> Operand:
     """`_lift` for a function that gives one value. Converting whole columns leaves one Python call for each."""
     shape, flat = _flattened(frame, args)
-    columns, codes = distinct_arguments(math.prod(shape), flat)
+    if (size := math.prod(shape)) <= _FEW:
+        call = partial(call_once, function, converters(function, len(args)), frame)
+        return pool().box_all(map(first_value, map(call, each_lane(size, flat)))).reshape(shape)
+    columns, codes = distinct_arguments(size, flat)
     count, failed = len(columns[0]), {}
     parameters, convert = function.signature.parameters(len(args)), converters(function, len(args))
     for at in reversed(range(len(args))):
         if type(flat[at]) is not np.ndarray:
             columns[at] = _each(convert[at], columns[at][:1]) * count
+            if type(columns[at][0]) is not Fail:
+                continue
         elif (types := set(map(type, columns[at]))) == {float} and parameters[at].kind.convert is to_integer:
             columns[at] = list(map(int, columns[at]))
+        elif types == {float} and parameters[at].kind.convert is to_text:
+            texts = {number: to_text(number) for number in set(columns[at])}
+            columns[at] = list(map(texts.__getitem__, columns[at]))
         elif not types <= _UNCHANGED_BY.get(parameters[at].kind.convert, set()):
             columns[at] = _each(convert[at], columns[at])
+        else:
+            continue
         if Fail in map(type, columns[at]):
             failed.update({lane: value for lane, value in enumerate(columns[at]) if type(value) is Fail})
     body = partial(function.body, frame) if function.signature.takes_frame else function.body

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from ....values.cells import ERROR_CELLS, Cells, all_numbers, all_ordinary, is_logical, is_number, tidy_cells
+from ....values.cells import ERROR_CELLS, Cells, all_numbers, all_ordinary, bits, is_logical, is_number, tidy_cells
 from ....values.coercion import numbers_of, to_logical, to_number
 from ....values.errors import VALUE, Fail
 from ..declaration import Declaration
@@ -39,7 +40,9 @@ def run_kernel(function: Declaration, frame: Frame, args: list[Operand]) -> Oper
             except Fail as failure:
                 arg = np.full(1, ERROR_CELLS[failure.error])
         converter = parameter.kind.convert
-        if converter in (to_number, to_logical) and not all_numbers(arg):
+        if converter in (to_number, to_logical) and not function.toolpak and _all_logicals(arg):
+            arg = (bits(arg) & 1).astype(np.float64)
+        elif converter in (to_number, to_logical) and not all_numbers(arg):
             if function.toolpak and converter is to_number:
                 arg = np.where(is_logical(arg), ERROR_CELLS[VALUE], arg)
             arg = numbers_of(arg, converter)
@@ -68,6 +71,10 @@ def _on_clean_lanes(function: Declaration, args: list[Operand]) -> Operand:
     if not function.keeps_nan:
         return from_python(result)
     return result if all_ordinary(result) else tidy_cells(result) if all_numbers(result) else None
+
+
+def _all_logicals(cells: Cells) -> bool:
+    return bool(cells.size and math.isnan(cells.item(0)) and is_logical(cells).all())
 
 
 def _scalar(parameter: Parameter, value: Any) -> Any:

@@ -7,6 +7,7 @@ reduced together, so blanks and text cost a regrouping and never a slower path.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -17,10 +18,11 @@ from ....values.cells import Cells, all_numbers, is_error, is_number, telling_er
 from ....values.distinct import groups
 from ....values.errors import NA
 from ..declaration import Declaration
+from ..floats import LEAVING
 from ..frame import Frame, Lambda, Operand, varies
 from ..gathering import is_typed, padded_alike, pairs_of, reader_for, sample_of, typed_or_used
 from ..operands import boxed, dereference, from_python
-from ..parameters import to_grid
+from ..parameters import KINDS, ParameterKind, to_grid
 from .lanes import per_lane
 from .slices import grown_sample, reduced, run_slices
 
@@ -83,6 +85,12 @@ def _reduce_area(area: Area, function: Declaration) -> Operand:
     return from_python(function.body(sample_of([area], kind) if numbers is None else numbers))
 
 
+def _single_numbers(args: Sequence[Operand], kind: ParameterKind) -> list[float] | None:
+    """The sample, if each argument is one number, or one logical where those count."""
+    numbers = [arg.at(0, 0) if type(arg) is Area and arg.size == 1 else arg for arg in args]
+    return numbers if set(map(type, numbers)) <= ({float, bool} if kind is KINDS["Truths"] else {float}) else None
+
+
 def _overlaps(frame: Frame, area: MovingArea, shapes: list[tuple[int, int]] | None) -> bool:
     """Whether the lanes read each cell several times over."""
     size = shapes and shapes[0][0] * shapes[0][1]
@@ -94,6 +102,9 @@ def run_sample(function: Declaration, frame: Frame, args: Sequence[Operand]) -> 
     if not (frame.size and any(map(varies, args))):
         if len(args) == 1 and type(args[0]) is Area and args[0].size > _WORTH_KEEPING:
             return args[0].memo(_reduce_area, function)
+        if function.on_floats and (numbers := _single_numbers(args, kind)):
+            with suppress(*LEAVING):
+                return from_python(function.on_floats(numbers))
         return from_python(function.body(sample_of(args, kind)))
     shapes = _shape_in_lanes(args)
     slides = len(args) == 1 and type(args[0]) is MovingArea and _overlaps(frame, args[0], shapes)

@@ -34,8 +34,10 @@ def _finder(vector: Grid, match_type: float) -> Finder:
 
 
 def _position(value: Scalar, vector: Grid, match_type: float) -> int:
-    position = _finder(vector, match_type).find(value)
-    if position < 0:
+    # The first match in a column that grows is the first in the whole of it.
+    whole = vector.finished_below() if not match_type and type(vector) is Area else None
+    position = _finder(whole or vector, match_type).find(value)
+    if position < 0 or (whole and position >= vector.size):
         raise Fail(NA)
     return position
 

@@ -14,11 +14,13 @@ from ....model.sheet import Sheet
 from ....syntax import tree
 from ....syntax.addresses import Rect
 from ....syntax.shape import Shape
-from ....values.cells import Cells, Ints, Mask, Scalar, is_blank, is_error
+from ....values.cells import BLANK_CELL, Cells, Ints, Mask, Scalar, is_blank, is_error, is_number
 from ....values.errors import VALUE, Fail
 from ...declaring.delegation import call
 from ...declaring.frame import BATCH_BUDGET, Frame, Operand
 from ...declaring.operands import dereference, from_python
+from ...declaring.parameters import to_grid
+from ...declaring.range_lanes import all_clean
 from ...declaring.registry import find, function, shortcut
 from ...declaring.skipping import non_numbers
 
@@ -114,14 +116,19 @@ def subtotal(frame: Frame, function_num: int, ref1: Grid | Areas, *refs: Grid | 
 
 @shortcut(subtotal)
 def _subtotal_all(frame: Frame, function_num: Operand, *references: Operand) -> Operand:
-    """Apply the statistic to a copy of the cells in which those that are passed over are blank."""
     if type(function_num) is not float or len(references) > 1 or type(area := references[0]) is not MovingArea:
         return None
-    name, skipped = _subtotal_kind(int(function_num))
+    return _of_moving(frame, *_subtotal_kind(int(function_num)), area)
+
+
+def _of_moving(frame: Frame, name: str, skipped: _Exclusions, area: MovingArea) -> Operand:
+    """Apply the statistic to a copy of the cells in which those that are passed over are blank."""
     whole = area.hull()
     if whole.size > BATCH_BUDGET:
         return None
     passed_over = _passed_over(frame.host.book, area.sheet, whole, skipped)
+    if skipped.errors:
+        passed_over |= is_error(area.sheet.store.window(area.sheet.store.values, whole))
     if passed_over.any():
         copy, moved = Sheet("", area.sheet.pool), Rect(0, 0, *whole.shape)
         rows, cols = (~passed_over).nonzero()
@@ -131,14 +138,18 @@ def _subtotal_all(frame: Frame, function_num: Operand, *references: Operand) -> 
     return call(frame, name, area)
 
 
-@function("AGGREGATE", arrays=True, references=range(4, 255), is_subtotal=True, skips=non_numbers(2))
-def aggregate(frame: Frame, function_num: int, options: int, ref1: Grid | Areas, *refs: Grid | Areas) -> Operand:
-    """One of 19 statistics, passing over hidden rows, errors and other subtotals as the options say."""
+def _aggregate_kind(function_num: int, options: int) -> tuple[str, _Exclusions]:
     names = _STATISTICS + _WITH_K
     if not (1 <= function_num <= len(names) and 0 <= options <= 7):
         raise Fail(VALUE)
-    name, book = names[function_num - 1], frame.host.book
     skipped = _Exclusions(hidden=bool(options & 1), nested=options < 4, errors=bool(options & 2), filtered=False)
+    return names[function_num - 1], skipped
+
+
+@function("AGGREGATE", arrays=True, references=range(4, 255), is_subtotal=True, skips=non_numbers(2))
+def aggregate(frame: Frame, function_num: int, options: int, ref1: Grid | Areas, *refs: Grid | Areas) -> Operand:
+    """One of 19 statistics, passing over hidden rows, errors and other subtotals as the options say."""
+    (name, skipped), book = _aggregate_kind(function_num, options), frame.host.book
     if name not in _WITH_K:
         if not all(isinstance(reference, Area | Areas) for reference in (ref1, *refs)):
             raise Fail(VALUE)
@@ -146,3 +157,19 @@ def aggregate(frame: Frame, function_num: int, options: int, ref1: Grid | Areas,
     if len(refs) != 1:
         raise Fail(VALUE)
     return call(frame, name, _remaining(book, [ref1], skipped), dereference(frame, from_python(refs[0])))
+
+
+@shortcut(aggregate)
+def _aggregate_all(frame: Frame, function_num: Operand, options: Operand, data: Operand, *rest: Operand) -> Operand:
+    if type(function_num) is not float or type(options) is not float:
+        return None
+    name, skipped = _aggregate_kind(int(function_num), int(options))
+    if name not in _WITH_K:
+        return _of_moving(frame, name, skipped, data) if type(data) is MovingArea and not rest else None
+    k = dereference(frame, rest[0]) if len(rest) == 1 else None
+    if not (type(k) is float or (np.ndim(k) == 1 and all_clean(frame, is_number(k)))):
+        return None
+    if np.ndim(data) == 3:
+        return call(frame, name, np.where(is_error(data) & skipped.errors, BLANK_CELL, data), k)
+    is_shared = type(data) is Area or np.ndim(data) == 2
+    return call(frame, name, _remaining(frame.host.book, [to_grid(data)], skipped), k) if is_shared else None

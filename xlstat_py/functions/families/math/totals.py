@@ -7,12 +7,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ....model.grids import MovingArea
 from ....values.cells import ERROR_CELLS, Cells, all_numbers, is_error, is_number, is_text
 from ....values.errors import VALUE
+from ...algorithms.conditions.spans import Spans
 from ...algorithms.statistics.centring import add_in_order, running_totals
+from ...declaring.frame import Frame, Operand
+from ...declaring.operands import from_python
 from ...declaring.parameters import Numbers, Sample, Stack
-from ...declaring.registry import function
-from ...declaring.skipping import ZERO_PRODUCTS, ZEROS
+from ...declaring.range_lanes import all_clean, strip_of
+from ...declaring.registry import function, shortcut
+from ...declaring.skipping import ZERO_PRODUCTS, ZEROS, products
 from ..operators import add_unsnapped, snap_to_zero
 
 
@@ -66,3 +71,21 @@ def sumproduct(*arrays: Stack) -> Numbers:
         first = np.take_along_axis(row, errors.argmax(axis=-1, keepdims=True), -1)[..., 0]
         totals = np.where(errors.any(axis=-1), first, totals)
     return totals
+
+
+@shortcut(sumproduct)
+def _sumproduct_all(frame: Frame, *areas: Operand) -> Cells | None:
+    """For ranges that grow or shrink together, the products are the same for all lanes."""
+    first = areas[0]
+    if any(type(area) is not MovingArea for area in areas) or first.common_shape():
+        return None
+    if not all(first.moves_with(area) and area.hull().shape == first.hull().shape for area in areas):
+        return None
+    strips = [strip for area in areas if (strip := strip_of(frame, area))]
+    if len(strips) < len(areas):
+        return None
+    cells, starts, stops = [strip.cells for strip in strips], strips[0].starts, strips[0].stops
+    spans = Spans(np.arange(len(cells[0])), starts, stops)
+    if not all_clean(frame, (spans.lengths > 1) & (spans.tally(is_error(np.array(cells)).any(axis=0)) == 0)):
+        return None
+    return from_python(spans.total(products(cells)))

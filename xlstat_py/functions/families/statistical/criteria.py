@@ -10,14 +10,15 @@ import numpy as np
 from ....model.grids import Area, MovingArea, reference
 from ....syntax.addresses import MAX_COLS, MAX_ROWS
 from ....values.cells import Cells, fail_where, is_error, is_number
+from ....values.distinct import factorize, groups
 from ....values.errors import DIV0, Fail
 from ...algorithms.conditions.batches import select_all
 from ...algorithms.conditions.criterion import Criterion
-from ...algorithms.conditions.selection import select
+from ...algorithms.conditions.selection import select, used_shape
 from ...algorithms.conditions.spans import Spans
 from ...algorithms.statistics.centring import add_in_order
 from ...declaring.frame import OMITTED, Frame, Operand
-from ...declaring.gathering import sample_of
+from ...declaring.gathering import numbers_among
 from ...declaring.operands import from_python
 from ...declaring.parameters import AnyValue
 from ...declaring.range_lanes import sizes_of
@@ -25,6 +26,7 @@ from ...declaring.registry import function, shortcut
 from .counts_and_extremes import max_, min_
 
 _PAIRS = ("Area", "AnyValue")
+_LANES_WORTH_A_PASS = 12
 
 
 def _count(conditions: Sequence[Any]) -> int:
@@ -35,7 +37,7 @@ def _count(conditions: Sequence[Any]) -> int:
 def _numbers(values: Area, conditions: Sequence[Any]) -> Cells:
     """The numbers at the places that meet all criteria. An error at one of them is raised."""
     selection = select(conditions[::2], [Criterion.parse(each) for each in conditions[1::2]], values)
-    return sample_of([selection.cells_of(values)])
+    return numbers_among(selection.cells_of(values)) if len(selection.positions) else np.zeros(0)
 
 
 def _resized(frame: Frame, values: Any, tested: Any) -> Any:
@@ -51,6 +53,8 @@ def _resized(frame: Frame, values: Any, tested: Any) -> Any:
 
 
 def _single_condition(frame: Frame, tested: Area, criterion: AnyValue, values: Area | None) -> Cells:
+    if values is None or values.shape == tested.shape:
+        return _numbers(values or tested, [tested, criterion])
     values = _resized(frame, values, tested)
     height, width = (
         min(values.rect.bottom, MAX_ROWS) - values.rect.top,
@@ -121,8 +125,8 @@ def minifs(min_range: Area, criteria_range1: Area, criteria1: AnyValue, *more: A
 
 @shortcut(countif, countifs)
 def _count_all(frame: Frame, *conditions: Operand) -> Cells | None:
-    batch = select_all(frame, conditions)
-    return batch and batch.spans.lengths.astype(np.float64).reshape(batch.shape)
+    batch = select_all(frame, conditions, counting=True)
+    return batch and batch.counts.astype(np.float64).reshape(batch.shape)
 
 
 @shortcut(countblank)
@@ -147,16 +151,41 @@ def _minima(spans: Spans, values: Cells) -> Cells:
     return -_maxima(spans, -values)
 
 
+def _reduced(reduce: Callable[[Spans, Cells], Cells], spans: Spans, values: Cells) -> Cells:
+    results, errors = reduce(spans, values), is_error(values)
+    if np.count_nonzero(errors):
+        first = spans.extreme(np.minimum, np.where(errors, np.arange(len(errors)), np.inf), np.inf)
+        results[first < np.inf] = values[first[first < np.inf].astype(np.intp)]
+    return results
+
+
+def _reduced_across(
+    reduce: Callable[[Spans, Cells], Cells], frame: Frame, values: MovingArea, conditions: Sequence[Operand]
+) -> Cells | None:
+    """Where only the range of values moves, as along a row of a report, all lanes share one sort."""
+    ranges = conditions[::2]
+    if any(type(area) is not Area or area.shape != values.common_shape() for area in ranges):
+        return None
+    examples, places = factorize([edge for edge in values.edges if type(edge) is not int])
+    if len(examples) * _LANES_WORTH_A_PASS > frame.size or any(np.ndim(each) > 1 for each in conditions[1::2]):
+        return None
+    if (batch := select_all(frame, conditions)) is None:
+        return None
+    results, shape = np.empty(frame.size), used_shape(ranges)
+    for lanes in groups(places):
+        cells = values.lane(lanes[0]).part(0, 0, *shape).cells().ravel()
+        results[lanes] = _reduced(reduce, batch.spans.of(lanes), cells)
+    return results
+
+
 def _for_many_conditions(reduce: Callable[[Spans, Cells], Cells]) -> Callable[..., Operand]:
     def reduce_all(frame: Frame, values: Operand, *conditions: Operand) -> Operand:
+        if type(values) is MovingArea and (across := _reduced_across(reduce, frame, values, conditions)) is not None:
+            return from_python(across)
         batch = select_all(frame, conditions, values) if type(values) in (Area, MovingArea) else None
         if batch is None or batch.values is None:
             return None
-        results, errors = reduce(batch.spans, batch.values), is_error(batch.values)
-        if np.count_nonzero(errors):
-            first = batch.spans.extreme(np.minimum, np.where(errors, np.arange(len(errors)), np.inf), np.inf)
-            results[first < np.inf] = batch.values[first[first < np.inf].astype(np.intp)]
-        return from_python(results.reshape(batch.shape))
+        return from_python(_reduced(reduce, batch.spans, batch.values).reshape(batch.shape))
 
     return reduce_all
 

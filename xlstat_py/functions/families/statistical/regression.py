@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -196,7 +197,12 @@ def _predict_own(exponential: bool, frame: Frame, *args: Operand) -> Operand:
         or not all_clean(frame, is_number(boxed(x)))
     ):
         return None
-    fitted = _fit_lanes(frame, args[:2], exponential, switches[0], False)
+    fitted = None
+    if any(map(varies, args[:2])):
+        fitted = _fit_lanes(frame, args[:2], exponential, switches[0], False)
+    elif varies(x) and type(args[0]) is type(args[1]) is Area and args[0].shape == args[1].shape:
+        with suppress(Fail):
+            fitted = _fit(args[0], args[1], switches[0], exponential), None
     if fitted is None or fitted[1] is not None:
         return None
     sums = x * fitted[0].coefficients[1] + fitted[0].coefficients[0]
@@ -205,8 +211,8 @@ def _predict_own(exponential: bool, frame: Frame, *args: Operand) -> Operand:
 
 def _predict_many(exponential: bool, frame: Frame, *args: Operand) -> Operand:
     """One fit for a column of formulas that each predict from their own row of new x's."""
-    if len(args) > 2 and any(map(varies, args[:2])):
-        return _predict_own(exponential, frame, *args)
+    if len(args) > 2 and (results := _predict_own(exponential, frame, *args)) is not None:
+        return results
     if [type(arg) for arg in args[:3]] != [Area, Area, MovingArea] or any(type(arg) is not bool for arg in args[3:]):
         return None
     known_ys, known_xs, new_xs = args[:3]
