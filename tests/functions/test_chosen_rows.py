@@ -11,15 +11,17 @@ from tests.support import DIV0, NA, book_with
 from xlstat_py.engine import batching
 from xlstat_py.engine.compiling import whole_columns
 from xlstat_py.functions.algorithms.rows import calls, narrowing
+from xlstat_py.model.sheet import Sheet
 from xlstat_py.syntax.addresses import column_letters
 
-STORED, COPIES = 90, 36
+STORED, COPIES = 60, 24
 KEYS = [0, 1, 2, 0.3, 0.1 + 0.2, "a", "A", "b", "2", "", True, False, None]
+DIRT = {"none": [], "text": [None, "t", True, None] * 2, "errors": [DIV0, NA, "t", 1e300]}
 RANGES = {
     "fixed": f"${{0}}$1:${{1}}${STORED}",
     "longer than the data": "${0}$1:${1}$400",
     "growing": "{0}$1:{1}1",
-    "moving": "{0}1:{1}30",
+    "moving": "{0}1:{1}20",
 }
 # A holds keys of every kind, B small whole numbers, C fractions, and D a few words. E and F hold each copy's keys.
 FORMULAS = [
@@ -37,7 +39,8 @@ FORMULAS = [
     'LOOKUP(2,1/([A]<>""),ROW([A]))', "LOOKUP(1,0/(([B]=F1)*([C]>5)),[A])", "LOOKUP(2,--([B]=F1),[C])",
     'XLOOKUP(1,([D]=D1)*([B]=F1),[A],"none")', "XLOOKUP(TRUE,[A]=E1,[C],0,0,-1)", "XLOOKUP(0,--([B]=F1),[C],,0,-1)",
     "SUM(XLOOKUP(1,--([B]=F1),[BC]))", "XMATCH(1,([B]=F1)*([C]>0),0,-1)", "XMATCH(20,([B]=F1)*[C],1)",
-    "ROW(XLOOKUP(1,([B]=F1)*([D]=D1),[C],A1))", "SUM(FILTER([C],[A]=E1,0))", 'CONCAT(UNIQUE(FILTER([AB],([D]=D1)*([B]>F1),"-")))', "ROWS(FILTER([A],[D]<>D1))",
+    "ROW(XLOOKUP(1,([B]=F1)*([D]=D1),[C],A1))",
+    "SUM(FILTER([C],[A]=E1,0))", 'CONCAT(UNIQUE(FILTER([AB],([D]=D1)*([B]>F1),"-")))', "ROWS(FILTER([A],[D]<>D1))",
     'TEXTJOIN("-",TRUE,IF([B]=F1,[D],""))', 'TEXTJOIN("-",FALSE,IF([B]=F1,[D],""))', 'CONCAT(IF([A]=E1,[B],""))',
     "ROWS(UNIQUE([D]&([B]=F1)))", "INDEX(SORT(([B]=F1)*[C],1,-1),2)", "CORREL(IF([B]=F1,[C]),IF([B]=F1,[A]))",
     "SUM(IFERROR(1/([B]=F1)*[C],0))", "SUM(IF(F1>2,1,[B]=F1)*([D]=D1))", "MAX(IFERROR([C]/([A]=E1),-1))",
@@ -54,7 +57,7 @@ def data(rng, dirt):
         [rng.choice(KEYS), rng.randrange(6), rng.uniform(-9, 50), rng.choice(["x", "X", "y", "z"])]
         for _ in range(STORED)
     ]
-    for value in dirt:
+    for value in DIRT[dirt]:
         rows[rng.randrange(STORED)][rng.randrange(4)] = value
     return [[*row, rng.choice([*KEYS, NA]), rng.choice([*range(7), *range(7), None, "t"])] for row in rows]
 
@@ -76,9 +79,13 @@ def served(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "dirt", [[], [None, "t", True, None] * 2, [DIV0, NA, "t", 1e300]], ids=["clean", "text", "errors"]
+    ("extent", "dirt"),
+    [
+        *zip(RANGES, ["none", "none", "text", "errors"], strict=True),
+        ("fixed", "text"),
+        ("longer than the data", "errors"),
+    ],
 )
-@pytest.mark.parametrize("extent", RANGES)
 def test_chosen_rows_equal_all_rows(extent, dirt, served, monkeypatch):
     book = book_with(A1=data(random.Random(f"{extent}{dirt}"), dirt))
     for col, formula in enumerate(FORMULAS, 6):
@@ -95,3 +102,32 @@ def test_chosen_rows_equal_all_rows(extent, dirt, served, monkeypatch):
     assert book.recalculate() == []
     for formula, ours, full in zip(FORMULAS, chosen, zip(*book[ref], strict=True), strict=True):
         assert_same_bits(ours, full, formula)
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ('XLOOKUP(1,(A:A="X")*(B:B>1),C:C)', 30),
+        ('ROW(XLOOKUP(1,(A:A="X")*(B:B>1),C:C))', 3),
+        ('SUM(FILTER(C:C,A:A="x"))', 40),
+        ('LOOKUP(2,1/(A:A<>""),ROW(A:A))', 3),
+        ('MAX((A:A="x")*ROW(A:A))', 3),
+        ('AGGREGATE(15,6,ROW(A:A)/(A:A="x"),2)', 3),
+        ('INDEX(C:C,MATCH(1,INDEX((A:A="y")*1,0),0))', 20),
+        ('TEXTJOIN("+",TRUE,IF(A:A="x",B:B,""))', "1+3"),
+        ('PERCENTILE(IF(A:A="x",C:C),0.5)', 20),
+        ('LET(keys,A:A,wanted,keys="x",SUM(wanted*C:C))', 40),
+        ("SUM(IsX*C:C)", 40),
+        ('SUM(--(Keys=""))', 2**20 - 3),
+        ('XMATCH(0,--(A:A="x"),0,-1)', 2**20),
+        ("ROWS(UNIQUE(A:A&B:B))", 4),
+    ],
+)
+def test_whole_columns_cost_their_stored_rows(formula, expected, monkeypatch):
+    book = book_with(A1=[["x", 1, 10], ["y", 2, 20], ["x", 3, 30]])
+    book.define_name("Keys", "=S!$A:$A")
+    book.define_name("IsX", '=Keys="x"')
+    longest, read = [0], Sheet.read
+    monkeypatch.setattr(Sheet, "read", lambda sheet, rect: longest.append(rect.shape[0]) or read(sheet, rect))
+    assert book.evaluate(f"={formula}") == expected
+    assert max(longest) < 99

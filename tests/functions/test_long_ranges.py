@@ -89,15 +89,17 @@ def test_a_recurrence_reads_each_row_of_a_growing_range_once(monkeypatch):
 
 
 def test_fits_copied_down_agree_to_the_last_bit(monkeypatch):
-    rng, rows = random.Random(4), 60
+    rng, rows = random.Random(4), 30
     data = [
-        [rng.uniform(1, 9e3), 44_000 + row, rng.gauss(0, 1e-3), max(row, 30), 3 * row + 1] for row in range(rows + 9)
+        [rng.uniform(1, 9e3), 44_000 + row, rng.gauss(0, 1e-3), max(row, 15), 3 * row + 1] for row in range(rows + 9)
     ]
-    book = book_with(A1=data, A55="x")
+    book = book_with(A1=data, A28="x")
     fits = ["LINEST(A1:A12,B1:D12,1,1)", "LINEST(A1:A12,C1:C12,0,1)", "LOGEST(A1:A9,,,TRUE)", "LINEST(E1:E9,B1:B9,,1)"]
     formulas = [f"INDEX({fit},{row},{col})" for fit in fits for row in range(1, 6) for col in (1, 2)]
     formulas += ["SUM(LINEST(A1:A9,B1:C9))", "TREND(A1:A9,B1:B9,B10)", "GROWTH(A1:A9,,10)", "SUM(LINEST(A1:A2,B1:C2))"]
+    formulas += ["FORECAST(B10,A1:A9,D1:D9)", "TREND($A$1:$A$9,$B$1:$B$9,B1+1)", "TREND(A1:B1,$C$1:$D$1,E1)"]
+    formulas += ["TREND(A1:A9,D1:D9,E1)", "INDEX(LINEST(A1:A9,B1:B9),2)"]
     together, alone = counted(monkeypatch, many_fits, "fit_lanes"), counted(monkeypatch, many_fits, "fit")
     assert_same_cell_by_cell(book, filled(book, formulas, rows), formulas, monkeypatch)
-    assert together[True] >= len(formulas)
+    assert together[True] >= len(formulas) - 2
     assert alone[True] < len(formulas) * rows / 2

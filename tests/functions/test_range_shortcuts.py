@@ -40,8 +40,8 @@ ACROSS = [
     'LOOKUP(2,1/(A1:D1<>""),A1:D1)', "MATCH(TRUE,INDEX(A1:D1>3,0),0)", "LOOKUP(B1,A1:D1*1)", "INDEX(A1:D2*1,2,3)",
     'XLOOKUP(TRUE,B1:D1>4,A1:C1&"",0,0,-1)', "SUMPRODUCT(SMALL(B1:D1*1,2))", 'TEXTJOIN("-",TRUE,A1:C2,,$A$1:$B$1)',
     'TEXTJOIN("-",FALSE,A1:C1,B2)', "CONCAT(A1:C1,1)", 'SEARCH("B",A1)', 'FIND("a",A1&A2&"é")', "SEARCH(A1,\"xAb2\")",
-    'LOOKUP(99,SEARCH($A$1:$A$20,A1&"x"&A2),$D$1:$D$20)', 'SUMPRODUCT(--ISNUMBER(FIND($A$1:$A$20,A1)))', "A1=A2", "A1<>C2",
-    "A1=B1", 'A1=""', "A1<A2", "AND(A1=A2,B1)", "MAX(B1,C1)",
+    'LOOKUP(99,SEARCH($A$1:$A$20,A1&"x"&A2),$D$1:$D$20)', 'SUMPRODUCT(--ISNUMBER(FIND($A$1:$A$20,A1)))',
+    "A1=A2", "A1<>C2", "A1=B1", 'A1=""', "A1<A2", "AND(A1=A2,B1)", "MAX(B1,C1)",
 ]  # fmt: skip
 
 

@@ -21,6 +21,7 @@ from ...model.sheet import Pending
 from ...syntax import tree
 from ...syntax.parser import parse_stored
 from ...syntax.tree import Node
+from ...values.errors import Fail
 from .program import Program
 from .reference_operators import OPERATORS
 from .substitution import with_columns_in_place
@@ -66,7 +67,7 @@ def _where_it_pays(compiler: Compiler, full: Lazy, compile_short: Callable[[Comp
         try:
             if compiled[0]:
                 return compiled[0](frame)
-        except terms.Unsuited:
+        except (terms.Unsuited, Fail):
             pass
         except Pending:
             # Only the full way sees the cells that differ between scenarios.

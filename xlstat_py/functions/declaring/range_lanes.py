@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...model.grids import Area, Grid, MovingArea
-from ...values.cells import Cells, Ints, Mask
+from ...values.cells import Cells, Ints
 from ...values.distinct import factorize
 from .frame import Frame, Operand
 
@@ -38,7 +38,7 @@ def sizes_of(table: Grid | MovingArea | LaneArrays) -> tuple[Any, Any]:
     return table.shape if isinstance(table, Grid) else (table.bottom - table.top, table.right - table.left)
 
 
-def all_clean(frame: Frame, clean: Mask) -> bool:
+def all_clean(frame: Frame, clean: Any) -> bool:
     """Whether a shortcut can serve every element. Where it can serve some lanes, those are parted from the rest."""
     count = np.count_nonzero(clean)
     if 0 < count < np.size(clean) and clean.ndim == 1:

@@ -46,7 +46,7 @@ class Skips(NamedTuple):
         """For each lane, whether more copies of a row make no difference. `arrays` are the arguments that have rows."""
         deciding = [cells for at, cells in arrays.items() if at in self.deciding]
         rows = [cells[np.arange(len(cells)), repeated] for cells in deciding]
-        return np.atleast_2d(self.spares(Repeated(rows, deciding[0], args))).all(axis=1)
+        return np.asarray(np.atleast_2d(self.spares(Repeated(rows, deciding[0], args))).all(axis=1))
 
 
 NOTHING = Skips(lambda repeated: False)

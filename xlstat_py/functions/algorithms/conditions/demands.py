@@ -39,6 +39,10 @@ class Demands:
 
     def spans(self) -> Spans:
         kept = self.shared.nonzero()[0]
+        if len(self.keys) == 1 and self.numbers is None:
+            keys, wanted = bits(self.keys[0][0])[kept], bits(self.keys[0][1])
+            order = keys.argsort(kind="stable")
+            return Spans(kept[order], keys[order].searchsorted(wanted), keys[order].searchsorted(wanted, "right"))
         size = len(kept)
         groups = np.zeros(size + len(self.low), np.int64)
         if self.keys:

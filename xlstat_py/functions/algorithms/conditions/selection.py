@@ -161,7 +161,7 @@ def _in_indexed_column(area: Area, criterion: Criterion) -> Ints | None:
     if right - left > 1 or bottom - top < _FEW_OF_MANY or not area.is_one_of_many(left):
         return None
     column = sheet.memo((_finished, left), sheet.store.height, partial(_finished, sheet, left))
-    rows = column and column.rows_equal_to(criterion)
+    rows = column.rows_equal_to(criterion) if column else None
     return None if rows is None else rows[bisect_left(rows.data, top) : bisect_left(rows.data, bottom)] - top
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Spans(NamedTuple):
     def lengths(self) -> Ints:
         return self.stops - self.starts
 
-    def tally(self, flags: np.ndarray) -> Cells:
+    def tally(self, flags: Any) -> Cells:
         """How many of each lane's cells are flagged, or the total of whole numbers."""
         running = np.append(0.0, flags[self.order].cumsum(dtype=np.float64))
         return running[self.stops] - running[self.starts]

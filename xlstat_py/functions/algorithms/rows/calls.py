@@ -65,7 +65,7 @@ def _apply_in_lanes(calls: LaneCalls) -> np.ndarray | None:
     can_take_all = table.bounds is None and are_steady(calls.deciding)
     if not (can_take_all or narrowing.usable.all()):
         return ~narrowing.usable
-    left = narrowing.apply()
+    left = narrowing.apply(can_take_all and are_steady(calls.args))
     if can_take_all and not are_steady(calls.args):
         return left if (left := calls.apply_without_the_tail(left)).any() else None
     if can_take_all:

@@ -15,6 +15,8 @@ from .lanes import LaneCalls
 from .terms import Applied, Column, Term
 
 _MOST_DIRTY_ROWS = 32
+_WORTH_PICKING = 3
+"""With more than one row in so many, taking them all costs less."""
 _SHORTEST = 3
 """Arrays of one row have rules of their own."""
 _NEVER_SNAPPED = 1e14
@@ -36,7 +38,7 @@ class Narrowing:
         if table.has_tail:
             self.usable &= (self._spans.tally(np.arange(table.size) >= table.size - 2) == 0) & ~gates.dirty[-1]
 
-    def apply(self) -> Mask:
+    def apply(self, can_take_all: bool) -> Mask:
         """Returns the lanes that are left without a result."""
         calls, lanes, left = self._calls, self.usable.nonzero()[0], ~self.usable
         if not len(lanes) or self._add_up(lanes):
@@ -46,6 +48,8 @@ class Narrowing:
         if self._skips.ends_suffice and self._table.width == 1 and (passed := self._if_tests_give(TRUE_CELL)):
             values = bits(passed[0][spans.order])
             spans = spans if np.count_nonzero(values != values[:1]) else only_ends(spans)
+        if can_take_all and spans.lengths[lanes].mean() * _WORTH_PICKING > self._table.size:
+            return np.ones_like(left)
         budget = max(1, BATCH_BUDGET // self._table.width // 2)
         for chosen in chosen_rows(spans, lanes, dirty.nonzero()[0], gaps, calls.bounds, budget):
             left[chosen.lanes] = ~calls.apply(chosen)

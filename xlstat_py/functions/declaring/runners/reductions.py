@@ -85,7 +85,7 @@ def _reduce_area(area: Area, function: Declaration) -> Operand:
     return from_python(function.body(sample_of([area], kind) if numbers is None else numbers))
 
 
-def _single_numbers(args: Sequence[Operand], kind: ParameterKind) -> list[float] | None:
+def _single_numbers(args: Sequence[Operand], kind: ParameterKind) -> list[Any] | None:
     """The sample, if each argument is one number, or one logical where those count."""
     numbers = [arg.at(0, 0) if type(arg) is Area and arg.size == 1 else arg for arg in args]
     return numbers if set(map(type, numbers)) <= ({float, bool} if kind is KINDS["Truths"] else {float}) else None

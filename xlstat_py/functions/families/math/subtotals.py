@@ -166,7 +166,7 @@ def _aggregate_all(frame: Frame, function_num: Operand, options: Operand, data: 
     name, skipped = _aggregate_kind(int(function_num), int(options))
     if name not in _WITH_K:
         return _of_moving(frame, name, skipped, data) if type(data) is MovingArea and not rest else None
-    k = dereference(frame, rest[0]) if len(rest) == 1 else None
+    k: Operand = dereference(frame, rest[0]) if len(rest) == 1 else None
     if not (type(k) is float or (np.ndim(k) == 1 and all_clean(frame, is_number(k)))):
         return None
     if np.ndim(data) == 3:

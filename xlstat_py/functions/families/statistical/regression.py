@@ -14,6 +14,7 @@ from ....values.cells import ERROR_CELLS, Cells, all_numbers, is_number
 from ....values.coercion import to_logical
 from ....values.errors import NA, NUM, REF, VALUE, ExcelError, Fail
 from ...algorithms.statistics.centring import add_in_order
+from ...algorithms.statistics.lane_data import numbers_in_lanes, plain_switches
 from ...declaring.frame import OMITTED, Frame, Operand, varies
 from ...declaring.operands import boxed, dereference, from_python
 from ...declaring.parameters import AnyGrid, to_grid
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 _MOST_VARIABLES = 255
 """The work grows with the cube of their number."""
-_MOST_POINTS_IN_LANES, _MOST_VARIABLES_IN_LANES, _COPIES_OF_A_POINT = 4096, 8, 16
+_MOST_VARIABLES_IN_LANES = 8
 
 
 def _numbers(grid: Grid) -> Cells:
@@ -141,36 +142,17 @@ def growth(
     return _predict(known_ys, known_xs, new_xs, const, exponential=True)
 
 
-def _switches(args: Sequence[Operand], *defaults: bool) -> list[bool] | None:
-    """None unless each is plain, and the same for all lanes."""
-    given = [
-        default if arg is OMITTED else arg for arg, default in zip([*args, OMITTED, OMITTED], defaults, strict=False)
-    ]
-    return list(map(bool, given)) if set(map(type, given)) <= {bool, float} else None
-
-
-def _numbers_in_lanes(frame: Frame, operand: Operand) -> Cells | None:
-    """An array for each lane, if all are small and hold only numbers."""
-    shape = operand.common_shape() if type(operand) is MovingArea else getattr(operand, "shape", ())[-2:]
-    if not shape or len(shape) < 2 or shape[0] * shape[1] > _MOST_POINTS_IN_LANES:
-        return None
-    frame.afford(_COPIES_OF_A_POINT * shape[0] * shape[1])
-    cells = boxed(dereference(frame, operand))
-    cells = np.broadcast_to(cells.reshape(-1, *shape), (frame.size, *shape))
-    return cells if all_clean(frame, is_number(cells).all(axis=(1, 2))) else None
-
-
 def _fit_lanes(
     frame: Frame, known: Sequence[Operand], exponential: bool, *switches: bool
 ) -> tuple[Fit, int | None] | None:
     """For data that moves with the formula. Returns the axis of the variables too."""
     from ...algorithms.statistics.many_fits import fit_lanes
 
-    ys = _numbers_in_lanes(frame, known[0]) if any(map(varies, known)) else None
+    ys = numbers_in_lanes(frame, known[0]) if any(map(varies, known)) else None
     if ys is None or (exponential and ys.min() <= 0):
         return None
     given = Array(ys[0]) if len(known) < 2 or known[1] is OMITTED else None
-    xs = _numbers_in_lanes(frame, _given_or_counted(None, given).cells() if given else known[1])
+    xs = numbers_in_lanes(frame, _given_or_counted(None, given).cells() if given else known[1])
     if xs is None or xs[0].size > _MOST_VARIABLES_IN_LANES * ys[0].size:
         return None
     axis = _variable_axis(Array(ys[0]), Array(xs[0]))
@@ -179,7 +161,7 @@ def _fit_lanes(
 
 
 def _estimate_many(exponential: bool, frame: Frame, *args: Operand) -> Operand:
-    switches = _switches(args[2:], True, False)
+    switches = plain_switches(args[2:], True, False)
     fitted = switches and _fit_lanes(frame, args[:2], exponential, *switches)
     if not (switches and fitted):
         return None
@@ -188,7 +170,7 @@ def _estimate_many(exponential: bool, frame: Frame, *args: Operand) -> Operand:
 
 def _predict_own(exponential: bool, frame: Frame, *args: Operand) -> Operand:
     """A fit of one variable for each lane, and its value at one new x."""
-    switches, x = _switches(args[3:], True), args[2]
+    switches, x = plain_switches(args[3:], True), args[2]
     x = dereference(frame, x) if type(x) is MovingArea and x.common_shape() == (1, 1) else x
     if (
         not switches
