@@ -11,6 +11,8 @@ from tests.support import DIV0, NA, book_with
 from xlstat_py.engine import batching
 from xlstat_py.engine.compiling import whole_columns
 from xlstat_py.functions.algorithms.rows import calls, narrowing
+from xlstat_py.functions.declaring.registry import declaration
+from xlstat_py.functions.families import operators
 from xlstat_py.model.sheet import Sheet
 from xlstat_py.syntax.addresses import column_letters
 
@@ -131,3 +133,15 @@ def test_whole_columns_cost_their_stored_rows(formula, expected, monkeypatch):
     monkeypatch.setattr(Sheet, "read", lambda sheet, rect: longest.append(rect.shape[0]) or read(sheet, rect))
     assert book.evaluate(f"={formula}") == expected
     assert max(longest) < 99
+
+
+def test_what_formulas_have_in_common_is_kept_until_its_cells_change(monkeypatch):
+    book = book_with(A1=[["x", 1], ["y", 2], ["x", 3]])
+    for row in range(1, 6):
+        book[f"D{row}"] = f'=IFERROR(MATCH("x{row}",A:A&B:B,0),0)'
+    joined, join = [], declaration(operators.join)
+    monkeypatch.setattr(join, "body", lambda *texts: joined.append(texts) or "".join(texts))
+    assert book["D1:D5"] == [[1], [0], [3], [0], [0]]
+    assert joined.count(("y", "2")) == 2
+    book["B3"] = 5
+    assert book["D1:D5"] == [[1], [0], [0], [0], [3]]

@@ -103,3 +103,13 @@ def test_fits_copied_down_agree_to_the_last_bit(monkeypatch):
     assert_same_cell_by_cell(book, filled(book, formulas, rows), formulas, monkeypatch)
     assert together[True] >= len(formulas) - 2
     assert alone[True] < len(formulas) * rows / 2
+
+
+def test_many_patterns_on_a_long_range_are_counted_from_its_texts(monkeypatch):
+    rng = random.Random(5)
+    names = [rng.choice([f"Item {rng.randrange(900)}"] * 9 + [7, None, DIV0]) for _ in range(5000)]
+    book = book_with(A1=names, B1=[f"ITEM {number}" for number in range(60)])
+    served = counted(monkeypatch, selection.Tested, "few_fitting")
+    counts = book[filled(book, ['COUNTIF(A:A,B1&"*")'], 60)]
+    assert counts == [[sum(str(name).startswith(f"Item {number}") for name in names)] for number in range(60)]
+    assert served[True] > 20

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from .compiler import Compiler
 
 WORTH_CHOOSING = 1 << 13
-"""The rows of a formula's longest range, times its lanes."""
+"""The rows of a formula's longest range, times its lanes. A single cell counts as four."""
 _TOO_TALL_TO_TRY = 1 << 17
 _DEEPEST = 3
 """Each level may evaluate what lies below it twice."""
@@ -59,7 +59,7 @@ def _where_it_pays(compiler: Compiler, full: Lazy, compile_short: Callable[[Comp
     compiled: list[Lazy | None] = []
 
     def run(frame: Frame) -> Operand:
-        if compiled == [None] or (rows := _rows_read(program, frame)) * max(frame.size, 1) < WORTH_CHOOSING:
+        if compiled == [None] or (rows := _rows_read(program, frame)) * max(frame.size, 4) < WORTH_CHOOSING:
             return full(frame)
         if not compiled:
             later.program = Program()  # All that it reads is known already.

@@ -70,7 +70,7 @@ class Tested:
         key = criterion, type(criterion.operand)
         if key not in self._masks:
             if len(self._masks) >= _KEPT_MASKS:
-                self._masks.clear()
+                del self._masks[next(iter(self._masks))]
             self._masks[key] = self._test(criterion)
         return self._masks[key]
 
@@ -82,6 +82,27 @@ class Tested:
         indexes = np.full(len(self.cells), -1)
         indexes[at] = codes
         return SearchableTexts([visible(str(text)) for text in pool().unbox_all(self.cells[at[examples]])]), indexes
+
+    @cached_property
+    def _by_text(self) -> tuple[Ints, list[int]]:
+        """The positions in the order of their texts' indexes, and where those of each text start."""
+        searchable, indexes = self._texts
+        order = indexes.argsort(kind="stable")
+        return order, indexes[order].searchsorted(np.arange(len(searchable.texts) + 1)).tolist()
+
+    def few_fitting(self, criterion: Criterion) -> Ints | None:
+        """The positions that fit a pattern, if many are tried on a long range and this one fits few of its texts."""
+        if len(self._masks) < _SCANS_BEFORE_AN_INDEX or len(self.cells) < _WORTH_POSITIONS // 4:
+            return None
+        if criterion.sign != "=" or not criterion.is_pattern or (criterion, str) in self._masks:
+            return None
+        (order, starts), most = self._by_text, len(self.cells) // _FEW_OF_MANY
+        pieces, count = [order[:0]], 0
+        for index in self._texts[0].matching(criterion.pattern):
+            pieces.append(order[starts[index] : starts[index + 1]])
+            if (count := count + len(pieces[-1])) > most:
+                return None
+        return np.sort(np.concatenate(pieces))
 
     def _test(self, criterion: Criterion) -> Mask:
         if criterion.is_equality and criterion.operand is not None:
@@ -127,6 +148,8 @@ def _where_all(conditions: Sequence[tuple[Tested, Criterion]]) -> Ints:
 
 def positions_meeting(conditions: Sequence[tuple[Tested, Criterion]]) -> Ints:
     """The positions, in reading order, at which every range meets its criterion."""
+    if len(conditions) == 1 and (few := conditions[0][0].few_fitting(conditions[0][1])) is not None:
+        return few
     if len(conditions) > 1 and len(conditions[0][0].cells) <= _WORTH_POSITIONS:
         return _where_all(conditions)
     equal = {at: each.equal_to(criterion) for at, (each, criterion) in enumerate(conditions) if criterion.is_equality}

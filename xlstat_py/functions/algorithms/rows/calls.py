@@ -21,8 +21,6 @@ def apply_to_rows(function: Function, skips: Skips, frame: Frame, args: list[Ter
     if Lambda in map(type, leaves(args)):
         raise Unsuited
     table = Table(frame, list(filter(has_rows, args)))
-    if not (frame.size or table.has_tail):
-        raise Unsuited
     args = list(map(table.folded, args))
     carried = {at: arg for at, arg in enumerate(args) if at in skips.carried}
     deciding = [arg for at, arg in enumerate(args) if at in skips.deciding]

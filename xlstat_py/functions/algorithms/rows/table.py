@@ -5,18 +5,43 @@ Below the stored rows every row of a range is the same. The first and the last o
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
 import numpy as np
 
 from ....model.grids import Area, MovingArea, check_array_size
+from ....model.sheet import Sheet
 from ....values.cells import Ints, all_numbers
 from ....values.distinct import factorize
 from ...declaring.frame import BATCH_BUDGET, Frame, Operand, varies
+from ...declaring.parameters import CallStyle
+from ...declaring.registry import Function
 from .terms import Applied, Column, Term, Unsuited, has_rows, leaves
 
 _LANES_WORTH_A_BATCH = 8
 _TALL = 1 << 14
+_WEIGHT_OF_A_KEPT_CELL = 4
+
+
+def _origin(function: Function, args: Sequence[Term]) -> tuple[Sheet, Hashable] | None:
+    sheets, keys = set(), []
+    for arg in args:
+        if origin := (arg.sheet, arg.rect) if type(arg) is Area else type(arg) is Column and arg.origin:
+            sheets.add(origin[0])
+        elif type(arg) not in (float, str, bool):
+            return None
+        keys.append(origin[1] if origin else (type(arg), arg))
+    return (sheets.pop(), (function, *keys)) if len(sheets) == 1 and not function.signature.takes_frame else None
+
+
+def _kept(sheet: Sheet, key: Hashable, size: int, work: Callable[[], Operand]) -> Operand:
+    """What formulas have in common, such as A:A&B:B, is kept from the second time that it is needed."""
+    asked: list[bool] = sheet.memo((list, key), 0, list)
+    if asked:
+        return sheet.memo(key, size * _WEIGHT_OF_A_KEPT_CELL, work)
+    asked.append(True)
+    return work()
 
 
 class Table:
@@ -47,6 +72,7 @@ class Table:
         for column, source in zip(columns, sources, strict=True):
             if type(source) is Area:
                 column.cells = source.part(0, 0, size, source.shape[1]).cells()
+                column.origin = source.sheet, (source.rect, size)
             elif not self.has_tail:
                 column.cells = source
             elif all_numbers(source[stored:]):
@@ -79,10 +105,13 @@ class Table:
         args = [self.folded(arg) for arg in term.args]
         if any(not arg.steady if type(arg) is Column else type(arg) is Applied or varies(arg) for arg in args):
             return Applied(term.function, args)
-        cells = term.function.apply(self._frame, [arg.cells if type(arg) is Column else arg for arg in args])
+        function, origin = term.function, _origin(term.function, args)
+        work = partial(function.apply, self._frame, [arg.cells if type(arg) is Column else arg for arg in args])
+        is_costly = function.signature.style is CallStyle.GENERAL and not function.compares
+        cells = _kept(*origin, self.size, work) if origin and is_costly else work()
         if np.ndim(cells) != 2 or len(cells) != self.size:
             raise Unsuited
-        return Column(None, cells)
+        return Column(None, cells, origin=origin)
 
     def rows_of(self, rows: Ints) -> Ints:
         """Where some of the table's rows stand in the columns."""

@@ -5,13 +5,14 @@ A term is a `Column`, an `Applied`, or any operand that is the same for all rows
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ....model.grids import Area, MovingArea, reference
+from ....model.sheet import Sheet
 from ....values.cells import Cells, Ints, bits
 from ...declaring.frame import OMITTED, Frame, Lazy, Operand, take_lanes
 from ...declaring.operands import dereference
@@ -33,6 +34,8 @@ class Column:
     """Its rows, once the `Table` has read them."""
     steady: bool = True
     """False if the rows that the table leaves out differ, as those of ROW(A:A) do. They are numbers then."""
+    origin: tuple[Sheet, Hashable] | None = None
+    """If its cells follow from those of one sheet alone, that sheet and a key that says how."""
 
     @property
     def area(self) -> Area | None:

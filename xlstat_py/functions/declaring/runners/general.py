@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ....model.grids import AreaArray
+from ....model.grids import Area, AreaArray
 from ....values.cells import MAX_TEXT_LENGTH, Cells, tidy_cells
 from ....values.coercion import to_integer, to_number, to_text, to_value
 from ....values.environment import pool
@@ -24,6 +24,7 @@ from .lanes import distinct_arguments, each_lane, per_lane
 
 _FEW, _RESULTS_AT_ONCE = 12, 4096
 _WORK_OF_A_REFERENCE = 12_000
+_NEVER_LIFTED = {float, str, bool, type(None), Area}
 _UNCHANGED_BY: dict[Any, set[type]] = {to_number: {float}, to_text: {str}, to_value: {float, str, bool, type(None)}}
 
 
@@ -84,6 +85,8 @@ def run_general(function: Declaration, frame: Frame, args: Sequence[Operand]) ->
     convert = converters(function, len(args))
     if function.indirect:
         frame.host.reached(frame.block)
+    if not frame.size and _NEVER_LIFTED.issuperset(map(type, args)):
+        return call_once(function, convert, frame, args)
     draws = function.volatile and (args or not function.signature.single_result)
     if frame.size and (draws or Lambda in map(type, args)):
         raise frame.split()
