@@ -145,3 +145,14 @@ def test_what_formulas_have_in_common_is_kept_until_its_cells_change(monkeypatch
     assert joined.count(("y", "2")) == 2
     book["B3"] = 5
     assert book["D1:D5"] == [[1], [0], [0], [0], [3]]
+
+
+def test_a_sweep_keeps_its_lanes_through_whole_columns(monkeypatch):
+    book = book_with(A1=[["x", "=$D$1"], ["y", 2], ["x", "=$D$1*10"]], D1=1, E1='=SUMPRODUCT((A:A="x")*B:B)')
+    book["E2"] = "=MATCH(TRUE,B:B>15,0)"
+    served, apply = [], calls._apply_to_scenarios
+    monkeypatch.setattr(calls, "_apply_to_scenarios", lambda *args: served.append(apply(*args)) or served[-1])
+    swept = book.sweep({"S!D1": list(range(2, 22))}, ["S!E1", "S!E2"])
+    assert swept["S!E1"].tolist() == [11 * number for number in range(2, 22)]
+    assert swept["S!E2"].tolist() == [3] * 14 + [1] * 6
+    assert len(served) == 2

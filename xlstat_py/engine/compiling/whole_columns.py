@@ -17,12 +17,13 @@ from ...functions.declaring import registry, skipping
 from ...functions.declaring.frame import Frame, Lazy, Operand
 from ...functions.declaring.parameters import KINDS, CallStyle
 from ...functions.declaring.registry import Function
+from ...model.grids import Area
 from ...model.sheet import Pending
 from ...syntax import tree
 from ...syntax.parser import parse_stored
 from ...syntax.tree import Node
 from ...values.errors import Fail
-from .program import Program
+from .program import Program, constant
 from .reference_operators import OPERATORS
 from .substitution import with_columns_in_place
 
@@ -145,9 +146,14 @@ def _short_call(
         # Anything else may have been a reference, which many functions read in another way.
         if any(type(values[at]) is not terms.Applied for at in steps):
             raise terms.Unsuited
-        return apply_to_rows(function, skips, frame, values, as_value)
+        read = partial(_cells_of, compiler, frame)
+        return apply_to_rows(function, skips, frame, values, as_value, read)
 
     return run
+
+
+def _cells_of(compiler: Compiler, frame: Frame, area: Area) -> Operand:
+    return compiler.valued(constant(area), True, True)(frame)
 
 
 def _works_by_element(function: Function | None, count: int) -> bool:
@@ -166,7 +172,7 @@ class _Terms:
         self._steps_left = _MOST_STEPS
 
     def term(self, compiler: Compiler, node: Node, array: bool = True) -> Lazy:
-        is_cell = isinstance(node, tree.Reference) and node.is_cell
+        is_cell = bool((read := compiler.single_read(node)) and read.is_cell)
         step = self.step(compiler, node) if array else None
         return step or terms.leaf(compiler.compile(node, array, is_cell or not array), as_value=True)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ....model.grids import Area
@@ -13,15 +15,17 @@ from ...declaring.skipping import NOTHING, Skips
 from .lanes import LaneCalls
 from .narrowing import Narrowing
 from .table import Table
-from .terms import Applied, Column, Term, Unsuited, are_steady, has_rows, leaves
+from .terms import Applied, Column, Term, Unsuited, are_steady, evaluated, has_rows, leaves
 
 
-def apply_to_rows(function: Function, skips: Skips, frame: Frame, args: list[Term], as_value: bool) -> Operand:
+def apply_to_rows(
+    function: Function, skips: Skips, frame: Frame, args: list[Term], as_value: bool, read: Callable[[Area], Operand]
+) -> Operand:
     """Some of the arguments are terms with rows. Raises `Unsuited` if there is nothing to gain."""
     if Lambda in map(type, leaves(args)):
         raise Unsuited
-    table = Table(frame, list(filter(has_rows, args)))
-    args = list(map(table.folded, args))
+    table = Table(frame, list(filter(has_rows, args)), read)
+    args = args if table.varies else list(map(table.folded, args))
     carried = {at: arg for at, arg in enumerate(args) if at in skips.carried}
     deciding = [arg for at, arg in enumerate(args) if at in skips.deciding]
     if not (all(map(has_rows, carried.values())) and any(map(has_rows, deciding))):
@@ -29,6 +33,8 @@ def apply_to_rows(function: Function, skips: Skips, frame: Frame, args: list[Ter
     references: dict[int, Area] = {}
     if function.gives_reference and not as_value:
         references = {at: arg.area for at, arg in carried.items() if type(arg) is Column and arg.area}
+    if table.varies:
+        return _apply_to_scenarios(function, skips, frame, table, args, references)
     if table.bounds is None and are_steady(args) and Applied not in map(type, args):
         return _apply_once(function, skips, frame, table, args, references)
     calls = LaneCalls(function, skips, frame, table, args, references)
@@ -51,7 +57,26 @@ def _apply_once(
     short = [arg.cells if has_rows(arg) else arg for arg in args]
     for at, area in references.items():
         short[at] = area.part(0, 0, table.size, area.shape[1])
-    result = function.apply(frame, short)
+    return _with_real_position(function.apply(frame, short), skips, table)
+
+
+def _apply_to_scenarios(
+    function: Function, skips: Skips, frame: Frame, table: Table, args: list[Term], references: dict[int, Area]
+) -> Operand:
+    """Where the cells themselves differ between lanes, only the blank rows can be left out."""
+    if references or not (table.has_tail and are_steady(args)):
+        raise Unsuited
+    short = [evaluated(arg, frame, np.arange(frame.size), slice(None)) for arg in args]
+    arrays = {at: short[at] for at, arg in enumerate(args) if has_rows(arg)}
+    if any(np.shape(cells)[-2:-1] != (table.size,) for cells in arrays.values()):
+        raise Unsuited
+    arrays = {at: np.broadcast_to(cells, (frame.size, *cells.shape[-2:])) for at, cells in arrays.items()}
+    if not skips.spared(short, arrays, -1).all():
+        raise Unsuited
+    return _with_real_position(function.apply(frame, short), skips, table)
+
+
+def _with_real_position(result: Operand, skips: Skips, table: Table) -> Operand:
     if not skips.gives_position:
         return result
     return from_python(np.where(boxed(result) == table.size, table.height, boxed(result)))

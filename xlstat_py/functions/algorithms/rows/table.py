@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,8 @@ _WEIGHT_OF_A_KEPT_CELL = 4
 
 
 def _origin(function: Function, args: Sequence[Term]) -> tuple[Sheet, Hashable] | None:
-    sheets, keys = set(), []
+    sheets: set[Sheet] = set()
+    keys: list[Any] = []
     for arg in args:
         if origin := (arg.sheet, arg.rect) if type(arg) is Area else type(arg) is Column and arg.origin:
             sheets.add(origin[0])
@@ -45,8 +47,9 @@ def _kept(sheet: Sheet, key: Hashable, size: int, work: Callable[[], Operand]) -
 
 
 class Table:
-    def __init__(self, frame: Frame, terms: Sequence[Term]) -> None:
-        self._frame = frame
+    def __init__(self, frame: Frame, terms: Sequence[Term], read: Callable[[Area], Operand]) -> None:
+        """`read` gives a range's cells. In a sweep it may give them for each lane."""
+        self._frame, self._read = frame, read
         columns = [each for each in leaves(terms) if type(each) is Column]
         self.bounds: tuple[Ints, Ints] | None = None
         """Each lane's own rows, where the ranges grow or move."""
@@ -56,7 +59,10 @@ class Table:
             self._read_moving(columns)
         else:
             self._read_fixed(columns)
-        self.size = len(columns[0].cells)
+        if any(np.ndim(each.cells) < 2 for each in columns):
+            raise Unsuited
+        self.size = columns[0].cells.shape[-2]
+        self.varies = any(varies(each.cells) for each in columns)
         shapes = [each.cells.shape if type(each) is Column else np.shape(each) for each in leaves(terms)]
         self.width = max(shape[-1] for shape in shapes if len(shape) > 1)
 
@@ -71,7 +77,7 @@ class Table:
         size = stored + 2 if self.has_tail else height
         for column, source in zip(columns, sources, strict=True):
             if type(source) is Area:
-                column.cells = source.part(0, 0, size, source.shape[1]).cells()
+                column.cells = self._read(source.part(0, 0, size, source.shape[1]))
                 column.origin = source.sheet, (source.rect, size)
             elif not self.has_tail:
                 column.cells = source
