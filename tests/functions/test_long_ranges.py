@@ -71,21 +71,19 @@ def test_a_recurrence_reads_each_row_of_a_growing_range_once(monkeypatch):
     formulas = ['IF(COUNTIF(A$1:A1,A1)=1,MAX(F$1:F1)+1,"")', 'SUM(G$1:G1)/999+SUMIFS(G$1:G1,A$1:A1,A2,B$1:B1,">3")+1']
     formulas.append("IFERROR(VLOOKUP(A2,A$1:H1,8,FALSE),ROW())")
 
-    def results():
-        book = book_with(A1=keys, B1=dirty_numbers(random.Random(3), rows))
-        for column, formula in zip("FGH", formulas, strict=True):
-            book[f"{column}2:{column}{rows}"] = f"={formula}"
-        return book[f"F2:H{rows}"]
-
+    book = book_with(G1=1, A1=keys, B1=dirty_numbers(rng, rows))
+    for column, formula in zip("FGH", formulas, strict=True):
+        book[f"{column}2:{column}{rows}"] = f"={formula}"
     grown, indexed = (
         counted(monkeypatch, slices._Growing, "extended_to"),
         counted(monkeypatch, selection, "_in_indexed_column"),
     )
-    quick = results()
+    quick = assert_same_cell_by_cell(book, f"F2:H{rows}", formulas, monkeypatch)
     assert grown[True] > 100
     assert indexed[True] > 300
     monkeypatch.setattr("xlstat_py.model.grids.Area.is_one_of_many", lambda *args: False)
-    assert quick == results()
+    assert book.recalculate() == []
+    assert quick == list(zip(*book[f"F2:H{rows}"], strict=True))
 
 
 def test_fits_copied_down_agree_to_the_last_bit(monkeypatch):

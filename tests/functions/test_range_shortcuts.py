@@ -30,7 +30,7 @@ FORMULAS = [
     'MINIFS([CC],[BB],">="&B1)', "COUNTBLANK([AA])", "SUBTOTAL(109,[DD])", "SUBTOTAL(3,[AA])",
     "LARGE([CC],2)", "SMALL([AC],B1)", "LARGE([BD],C1/9)", "PERCENTILE([CC],B1/4)", "PERCENTILE([CD],0.3)",
     'COUNTIFS([CC],"<"&C3,[BB],">="&B1)', 'COUNTIFS([CC],">"&B1,[DD],"<="&D3,[BB],B2)', "SUMPRODUCT([CC],[BB])",
-    "SUMPRODUCT([BC])", "AGGREGATE(14,6,[CC],B1)", "AGGREGATE(9,7,[CC])", "AGGREGATE(15,4,[CC]/1,C1)",
+    "SUMPRODUCT([BC])", "AGGREGATE(14,6,[CC],B1)", "AGGREGATE(9,7,[CC])", "AGGREGATE(15,4,[CC],C1)",
     "QUARTILE([CC],3)", "RANK(C3,[CC])", "RANK.AVG(A3,[AB],1)", "RANK(2,[BB])",
 ]  # fmt: skip
 ACROSS = [

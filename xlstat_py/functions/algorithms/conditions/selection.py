@@ -13,11 +13,12 @@ import numpy as np
 from ....model.grids import Area, Grid
 from ....model.sheet import Sheet
 from ....syntax.addresses import Rect
-from ....values.cells import Cells, Ints, Mask, bits, is_text
+from ....values.cells import Cells, Ints, Mask, all_numbers, bits, is_text
 from ....values.distinct import factorize
 from ....values.environment import pool
 from ....values.errors import VALUE, Fail
 from ....values.wildcards import SearchableTexts
+from ...declaring.gathering import numbers_among
 from ...declaring.operands import boxed
 from ...declaring.range_lanes import pick
 from .criterion import ORDERINGS, Criterion, equality_keys, visible
@@ -169,7 +170,17 @@ class Matches(NamedTuple):
     blanks: int
     """How many cells beyond the used part meet the criteria too."""
 
-    def cells_of(self, area: Area) -> Cells:
+    def numbers_of(self, area: Area) -> Cells:
+        """The numbers at these places. An error at one of them is raised."""
+        store = area.sheet.store
+        if self.width == 1 and area.rect.right - area.rect.left == 1 and (run := store.run(area.rect)):
+            # Nothing pending or wrong can hide among numbers.
+            cells = store.values[run.start : run.stop : run.step][self.positions]
+            if all_numbers(cells):
+                return cells
+        return numbers_among(self._cells_of(area))
+
+    def _cells_of(self, area: Area) -> Cells:
         return pick(area, self.positions, 0) if self.width == 1 else pick(area, *np.divmod(self.positions, self.width))
 
 
@@ -185,7 +196,10 @@ def _in_indexed_column(area: Area, criterion: Criterion) -> Ints | None:
         return None
     column = sheet.memo((_finished, left), sheet.store.height, partial(_finished, sheet, left))
     rows = column.rows_equal_to(criterion) if column else None
-    return None if rows is None else rows[bisect_left(rows.data, top) : bisect_left(rows.data, bottom)] - top
+    if rows is None:
+        return None
+    listed = rows.data
+    return rows[bisect_left(listed, top) : bisect_left(listed, bottom)] - top
 
 
 def select(ranges: Sequence[Area], criteria: Sequence[Criterion], values: Area | None = None) -> Matches:

@@ -18,7 +18,6 @@ from ...algorithms.conditions.selection import select, used_shape
 from ...algorithms.conditions.spans import Spans
 from ...algorithms.statistics.centring import add_in_order
 from ...declaring.frame import OMITTED, Frame, Operand
-from ...declaring.gathering import numbers_among
 from ...declaring.operands import from_python
 from ...declaring.parameters import AnyValue
 from ...declaring.range_lanes import sizes_of
@@ -37,7 +36,7 @@ def _count(conditions: Sequence[Any]) -> int:
 def _numbers(values: Area, conditions: Sequence[Any]) -> Cells:
     """The numbers at the places that meet all criteria. An error at one of them is raised."""
     selection = select(conditions[::2], [Criterion.parse(each) for each in conditions[1::2]], values)
-    return numbers_among(selection.cells_of(values)) if len(selection.positions) else np.zeros(0)
+    return selection.numbers_of(values)
 
 
 def _resized(frame: Frame, values: Any, tested: Any) -> Any:
