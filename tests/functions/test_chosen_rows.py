@@ -44,6 +44,7 @@ FORMULAS = [
     "ROW(XLOOKUP(1,([B]=F1)*([D]=D1),[C],A1))",
     "SUM(FILTER([C],[A]=E1,0))", 'CONCAT(UNIQUE(FILTER([AB],([D]=D1)*([B]>F1),"-")))', "ROWS(FILTER([A],[D]<>D1))",
     'TEXTJOIN("-",TRUE,IF([B]=F1,[D],""))', 'TEXTJOIN("-",FALSE,IF([B]=F1,[D],""))', 'CONCAT(IF([A]=E1,[B],""))',
+    "AVERAGEA(FILTER([AB],[B]=F1))", "COUNTA(FILTER([A],[B]=F1))", 'COUNT(FILTER([C],[A]=E1),FILTER([B],[B]>F1,"7"))',
     "ROWS(UNIQUE([D]&([B]=F1)))", "INDEX(SORT(([B]=F1)*[C],1,-1),2)", "CORREL(IF([B]=F1,[C]),IF([B]=F1,[A]))",
     "SUM(IFERROR(1/([B]=F1)*[C],0))", "SUM(IF(F1>2,1,[B]=F1)*([D]=D1))", "MAX(IFERROR([C]/([A]=E1),-1))",
     "LET(k,[B],m,(k=F1)*([D]=D1),n,F1+1,n*SUM(m*[C]))", "VLOOKUP(D1&F1,CHOOSE({1,2},[D]&[B],[C]),2,0)",

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...functions.algorithms.rows.terms import Use
 from ...functions.declaring.frame import Frame, Lazy, Operand
 from ...functions.declaring.operands import stretch
-from ...functions.declaring.parameters import KINDS
+from ...functions.declaring.parameters import KINDS, CallStyle
 from ...functions.declaring.registry import Function
 from ...model.blocks import Mode
 from ...model.grids import Area, MovingArea, reference
@@ -28,7 +29,7 @@ _LAZY = KINDS["Lazy"]
 def application(
     compiler: Compiler, function: Function, name: str, nodes: tuple[Node, ...], array: bool, as_value: bool
 ) -> Lazy:
-    signature = function.signature
+    signature, is_sampled = function.signature, nodes is compiler.sampled
     if cause := signature.refusal(len(nodes)):
         return uncalculable(f"{name} {cause}", VALUE)
     if function.volatile:
@@ -45,6 +46,8 @@ def application(
             if not function.reads and not args and isinstance(node, tree.Reference):
                 args.append(compiler.reference(node, array, False, is_read=False))
             else:
+                ignores_blanks = signature.style is CallStyle.SAMPLE and not parameter.kind.blanks_of_arrays
+                compiler.sampled = node.args if ignores_blanks and isinstance(node, tree.Call) else ()
                 args.append(compiler.compile(node, array or function.arrays, False))
         elif function.toolpak:
             args.append(compiler.valued(_no_ranges(compiler.compile(node, array, False)), True, True))
@@ -63,8 +66,8 @@ def application(
 
     run: Lazy = in_full
     if (array or function.arrays) and not function.first_cell:
-        gives_value = as_value or signature.single_result
-        run = whole_columns.shortened(compiler, function, nodes, args, gives_value, run)
+        use: Use = "value" if as_value or signature.single_result else "sample" if is_sampled else "any"
+        run = whole_columns.shortened(compiler, function, nodes, args, use, run)
     if function.first_cell and all(isinstance(node, tree.Reference) and node.is_cell for node in nodes):
         return run
     compiler.program.may_spill |= function.first_cell and not array

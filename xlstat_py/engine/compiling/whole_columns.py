@@ -105,7 +105,7 @@ def shortened_let(compiler: Compiler, node: tree.Call, full: Lazy) -> Lazy:
 
 
 def shortened(
-    compiler: Compiler, function: Function, nodes: Sequence[Node], args: Sequence[Lazy], as_value: bool, full: Lazy
+    compiler: Compiler, function: Function, nodes: Sequence[Node], args: Sequence[Lazy], use: terms.Use, full: Lazy
 ) -> Lazy:
     """`full` is the call in an array formula, and `args` are its compiled arguments."""
     signature = function.signature
@@ -118,7 +118,7 @@ def shortened(
     if signature.style is CallStyle.SAMPLE:
         skips = function.skips or skipping.uncounted(signature.fixed[0].kind)
     places = [at for at in places if at in skips.deciding or at in skips.carried]
-    return _where_it_pays(compiler, full, partial(_short_call, function, skips, nodes, args, places, as_value))
+    return _where_it_pays(compiler, full, partial(_short_call, function, skips, nodes, args, places, use))
 
 
 def _short_call(
@@ -127,7 +127,7 @@ def _short_call(
     nodes: Sequence[Node],
     args: Sequence[Lazy],
     places: list[int],
-    as_value: bool,
+    use: terms.Use,
     compiler: Compiler,
 ) -> Lazy | None:
     from ...functions.algorithms.rows.calls import apply_to_rows
@@ -147,7 +147,7 @@ def _short_call(
         if any(type(values[at]) is not terms.Applied for at in steps):
             raise terms.Unsuited
         read = partial(_cells_of, compiler, frame)
-        return apply_to_rows(function, skips, frame, values, as_value, read)
+        return apply_to_rows(function, skips, frame, values, use, read)
 
     return run
 

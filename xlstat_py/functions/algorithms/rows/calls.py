@@ -7,6 +7,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ....model.grids import Area
+from ....values.cells import Cells, blank_cells
+from ....values.errors import ExcelError
 from ...declaring.frame import Frame, Lambda, Operand, Split
 from ...declaring.operands import boxed, from_python
 from ...declaring.registry import Function
@@ -15,11 +17,11 @@ from ...declaring.skipping import NOTHING, Skips
 from .lanes import LaneCalls
 from .narrowing import Narrowing
 from .table import Table
-from .terms import Applied, Column, Term, Unsuited, are_steady, evaluated, has_rows, leaves
+from .terms import Applied, Column, Term, Unsuited, Use, are_steady, evaluated, has_rows, leaves
 
 
 def apply_to_rows(
-    function: Function, skips: Skips, frame: Frame, args: list[Term], as_value: bool, read: Callable[[Area], Operand]
+    function: Function, skips: Skips, frame: Frame, args: list[Term], use: Use, read: Callable[[Area], Operand]
 ) -> Operand:
     """Some of the arguments are terms with rows. Raises `Unsuited` if there is nothing to gain."""
     if Lambda in map(type, leaves(args)):
@@ -31,7 +33,7 @@ def apply_to_rows(
     if not (all(map(has_rows, carried.values())) and any(map(has_rows, deciding))):
         skips, carried = NOTHING, {}
     references: dict[int, Area] = {}
-    if function.gives_reference and not as_value:
+    if function.gives_reference and use != "value":
         references = {at: arg.area for at, arg in carried.items() if type(arg) is Column and arg.area}
     if table.varies:
         return _apply_to_scenarios(function, skips, frame, table, args, references)
@@ -42,9 +44,21 @@ def apply_to_rows(
         left = _apply_in_lanes(calls)
     except Split:
         raise Unsuited from None
+    if left is None and use == "sample" and frame.size and set(map(type, calls.results)) <= {np.ndarray, ExcelError}:
+        return _padded(frame, calls.results)[calls.codes]
     if left is None:
         return merged(frame, calls.results, calls.codes)
     raise Unsuited if left.all() else frame.split(left[calls.codes])
+
+
+def _padded(frame: Frame, results: list[Operand]) -> Cells:
+    """Arrays of any sizes as columns of one size, so that their lanes can stay together."""
+    columns = [np.ravel(boxed(result)) for result in results]
+    frame.afford(height := max(map(len, columns)))
+    padded = blank_cells((len(columns), height, 1))
+    for own, column in zip(padded, columns, strict=True):
+        own[: len(column), 0] = column
+    return padded
 
 
 def _apply_once(

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from ...declaring.operands import dereference
 from ...declaring.registry import Function
 
 Term: TypeAlias = Any
+Use: TypeAlias = Literal["value", "sample", "any"]
+"""What a call's result is wanted for. In a sample, its shape and any blanks do not matter."""
 
 
 class Unsuited(Exception):
