@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .cells import Cells, Mask, Scalar, bits, is_text
-from .environment import pool
+from .cells import Cells, Mask, Scalar, bits
 
 LAST_DIGITS = 1e-13
 """Our results may differ from Excel's by this share without any input having changed."""
@@ -35,16 +34,6 @@ _PRIMARY = {ord(mark): rank for rank, mark in enumerate(_PUNCTUATION, 1)} | {ord
 def fold(text: str) -> str:
     """The form in which two texts are equal if Excel finds them so."""
     return text.lower()
-
-
-def folded_cells(cells: Cells) -> Cells:
-    """The cells with their text folded, so that equal values have equal `bits`."""
-    texts = is_text(cells)
-    if not np.count_nonzero(texts):
-        return cells
-    folded = cells.copy()
-    folded[texts] = pool().map(fold, cells[texts])
-    return folded
 
 
 @lru_cache(maxsize=1 << 16)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate, groupby
+from operator import contains
 
 _SPECIAL = frozenset("*?~")
+_QUICK_TESTS: dict[str, Callable[[str, str], bool]] = {"x*": str.startswith, "*x": str.endswith, "*x*": contains}
 
 
 def has_wildcards(text: str) -> bool:
@@ -79,10 +81,13 @@ class SearchableTexts:
 
     def matching(self, pattern: str) -> Iterator[int]:
         """The indexes of the texts that the pattern covers, in order."""
-        plain, matches = max(re.split(r"[*?~]", pattern), key=len).casefold(), wildcard(pattern).matches
+        plain = max(re.split(r"[*?~]", pattern), key=len).casefold()
+        # Compiling a pattern costs more than the scan, and the usual ones need only a test of the text's ends.
+        quick = _QUICK_TESTS.get(pattern.lower().replace(plain, "x", 1)) if plain and pattern.isascii() else None
         found = self._joined.find(plain)
         while 0 <= found < len(self._joined):
             index = bisect_right(self._starts, found) - 1
-            if matches(self.texts[index]):
+            text = self.texts[index]
+            if quick(text.lower(), plain) if quick and text.isascii() else wildcard(pattern).matches(text):
                 yield index
             found = self._joined.find(plain, self._starts[index + 1])

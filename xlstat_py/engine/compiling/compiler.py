@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import Protocol
 
 from ...functions.declaring import registry
@@ -22,6 +21,9 @@ from . import bindings, links, lotus_rules, reference_operators, table_reference
 from .calls import application
 from .program import Program, constant, uncalculable
 from .reads import Read
+
+_LONGEST_JOIN = 16
+"""Up to this many texts are joined at once. What that makes may be as long as all of them."""
 
 
 class Definitions(Protocol):
@@ -46,7 +48,10 @@ class Compiler:
         self.array_formula, self.bound = array_formula, bound
         self.program = Program()
         self.outermost: tuple[Node, ...] = ()
-        self.short_columns = False
+        self.sampled: tuple[Node, ...] = ()
+        """The arguments of a call whose result goes straight into a sample."""
+        self.shortenings = 0
+        """How many of the calls around this one are being compiled for chosen rows."""
         self.variables: frozenset[str] = frozenset()
 
     def root(self, shape: Shape, as_value: bool) -> Lazy:
@@ -113,8 +118,6 @@ class Compiler:
             self.program.own_reads.update(dict.fromkeys(reads))
         if not reads:
             return constant(REF)
-        if self.short_columns and node.first_row is None:
-            return self.valued(whole_columns.short_read(reads[0]), array, as_value)
         if node.prefix is None or node.prefix.last_sheet is None:
             return self.read(reads[0], array, as_value)
 
@@ -204,11 +207,13 @@ class Compiler:
     def call(self, node: tree.Call, array: bool, as_value: bool) -> Lazy:
         name = node.name.upper()
         if name in bindings.FORMS and not self.is_variable(node):
-            return self.valued(bindings.FORMS[name](self, node.args), array, as_value)
+            form = bindings.FORMS[name](self, node.args)
+            return self.valued(
+                whole_columns.shortened_let(self, node, form) if name == "LET" else form, array, as_value
+            )
         function = self.function(node)
         if function is not None:
-            call = partial(application, self, function, node.name, node.args, array, as_value)
-            return whole_columns.shortened(self, function, node, call) if array or function.arrays else call()
+            return application(self, function, node.name, node.args, array, as_value)
         if name.startswith("__XLUDF."):
             # Google Sheets writes this for what Excel lacks, and counts on #NAME? to reach the value in its IFERROR.
             return constant(NAME)
@@ -237,6 +242,8 @@ class Compiler:
         return application(self, registry.operator(f"unary {node.operator}"), "", (node.operand,), array, as_value)
 
     def chain(self, node: tree.Chain, array: bool, as_value: bool) -> Lazy:
+        if node.operators[0] == "&" and 2 < len(node.operands) <= _LONGEST_JOIN:
+            return application(self, registry.operator("&"), "", node.operands, array, True)
         if node.operators[0] in reference_operators.OPERATORS:
             if node.operators[0] == ":":
                 self.program.own_traits.add("indirect")

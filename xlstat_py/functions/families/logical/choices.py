@@ -15,6 +15,7 @@ from ...declaring.frame import OMITTED, Frame, Lazy, Operand, take_lanes
 from ...declaring.operands import align, boxed, dereference, first_value, unboxed
 from ...declaring.parameters import Logicals, Truths, Value
 from ...declaring.registry import declaration, function, operator
+from ...declaring.skipping import REPEATS
 
 
 def _result(branch: Lazy | Operand, frame: Frame) -> Operand:
@@ -70,7 +71,7 @@ def if_(frame: Frame, logical_test: Value, value_if_true: Lazy, value_if_false: 
     return _select(frame, np.where(is_number(truths), truths == 0, truths), [value_if_true, value_if_false])
 
 
-@function("CHOOSE", gives_reference=True, listed_under="lookup")
+@function("CHOOSE", by_element=True, gives_reference=True, listed_under="lookup")
 def choose(frame: Frame, index_num: Value, value1: Lazy, *values: Lazy) -> Operand:
     """The value at a position in the list."""
     values = (value1, *values)
@@ -90,7 +91,7 @@ def iferror(frame: Frame, value: Value, value_if_error: Lazy) -> Operand:
     return choose_branch(frame, is_error(value).astype(np.float64), [value, value_if_error])
 
 
-@function("IFNA", picks="first")
+@function("IFNA", by_element=True, picks="first")
 def ifna(frame: Frame, value: Value, value_if_na: Lazy) -> Operand:
     """A value, or another if it is #N/A."""
     if type(value) is not np.ndarray:
@@ -129,13 +130,13 @@ def _nonempty(truths: Truths) -> Truths:
     return truths
 
 
-@function("AND", on_floats=all, equal_rows="count once")
+@function("AND", on_floats=all, skips=REPEATS)
 def and_(logicals: Truths) -> Logicals:
     """Whether all arguments are true."""
     return _nonempty(logicals).all(axis=-1)
 
 
-@function("OR", on_floats=any, equal_rows="count once")
+@function("OR", on_floats=any, skips=REPEATS)
 def or_(logicals: Truths) -> Logicals:
     """Whether any argument is true."""
     return _nonempty(logicals).any(axis=-1)

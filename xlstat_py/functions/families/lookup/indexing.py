@@ -16,7 +16,7 @@ from ...declaring.array_arguments import element_or_part
 from ...declaring.frame import OMITTED, Frame, Operand
 from ...declaring.operands import align, boxed
 from ...declaring.range_lanes import all_clean, pick, sizes_of
-from ...declaring.registry import function, shortcut
+from ...declaring.registry import declaration, function, shortcut
 
 _LEFT_OUT = -(1 << 62)
 """INDEX(A1:C3,2) is an error, but INDEX(A1:C3,2,) is a row."""
@@ -28,7 +28,7 @@ def _span(number: Any, size: Any) -> tuple[Any, Any]:
     return number - 1 + whole, 1 + (size - 1) * whole
 
 
-@function("INDEX", arrays=True, gives_reference=True)
+@function("INDEX", arrays=True, gives_reference=True, gives_whole_array=True)
 def index(
     array: Grid | Areas, row_num: float, column_num: float | None = _LEFT_OUT, area_num: int | None = 1
 ) -> Operand:
@@ -65,8 +65,18 @@ def _integers(numbers: Cells) -> Any:
     return numbers.astype(np.intp) if numbers.ndim else int(numbers)
 
 
+def _index_own_arrays(frame: Frame, arrays: Cells, numbers: tuple[Operand, ...]) -> Operand:
+    """Where all lanes ask for the same part, each of its own array."""
+    if not are_single(*numbers):
+        return None
+    places = declaration(index).apply(frame, [np.arange(float(arrays[0].size)).reshape(arrays.shape[1:]), *numbers])
+    return arrays.reshape(len(arrays), -1)[:, np.intp(places)] if type(places) in (float, np.ndarray) else None
+
+
 @shortcut(index)
 def _index_all(frame: Frame, array: Operand, *numbers: Operand) -> Operand:
+    if np.ndim(array) == 3:
+        return _index_own_arrays(frame, array, numbers)
     is_array = type(array) is np.ndarray and array.ndim == 2
     if not (is_array or type(array) in (Area, MovingArea)) or len(numbers) > 2:
         return None

@@ -7,43 +7,46 @@ import numpy as np
 from ....values.cells import Cells
 from ...declaring.parameters import Counted, Filled, Numbers, Sample, SampleA
 from ...declaring.registry import function
+from ...declaring.skipping import REPEATS
+
+_greatest, _least = np.maximum.accumulate, np.minimum.accumulate
 
 
 def _running_counts(entries: Cells) -> Cells:
     return np.arange(1.0, len(entries) + 1)
 
 
-@function("COUNT", running=_running_counts, equal_rows="add up")
+@function("COUNT", running=_running_counts, running_nearly=_running_counts)
 def count(values: Counted) -> Numbers:
     """How many of the values are numbers."""
     return values.shape[-1]
 
 
-@function("COUNTA", running=_running_counts)
+@function("COUNTA", running=_running_counts, running_nearly=_running_counts)
 def counta(values: Filled) -> Numbers:
     """How many of the values are not blank."""
     return values.shape[-1]
 
 
-@function("MAX", running=np.maximum.accumulate, on_floats=max, equal_rows="count once")
+@function("MAX", running=_greatest, running_nearly=_greatest, on_floats=max, skips=REPEATS)
 def max_(numbers: Sample) -> Numbers:
     """The largest number, or 0 if there is none."""
     return numbers.max(axis=-1) if numbers.shape[-1] else 0.0
 
 
-@function("MIN", running=np.minimum.accumulate, on_floats=min, equal_rows="count once")
+@function("MIN", running=_least, running_nearly=_least, on_floats=min, skips=REPEATS)
 def min_(numbers: Sample) -> Numbers:
     """The smallest number, or 0 if there is none."""
     return numbers.min(axis=-1) if numbers.shape[-1] else 0.0
 
 
-@function("MAXA", running=np.maximum.accumulate)
+@function("MAXA", running=_greatest, running_nearly=_greatest)
 def maxa(values: SampleA) -> Numbers:
     """The largest value, counting text as 0 and logicals as 0 and 1."""
     return max_(values)
 
 
-@function("MINA", running=np.minimum.accumulate)
+@function("MINA", running=_least, running_nearly=_least)
 def mina(values: SampleA) -> Numbers:
     """The smallest value, counting text as 0 and logicals as 0 and 1."""
     return min_(values)

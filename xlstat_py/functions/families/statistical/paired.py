@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....model.grids import Grid
+from ....model.grids import Grid, MovingArea
 from ....values.cells import Cells, all_numbers, fail_where
 from ....values.errors import DIV0, NUM, VALUE, Fail
 from ...algorithms.statistics.centring import Centred, add_in_order, centred, size_of, total
+from ...algorithms.statistics.lane_data import numbers_in_lanes
 from ...declaring.frame import Frame, Operand, varies
 from ...declaring.gathering import pairs_of
 from ...declaring.operands import from_python
@@ -102,7 +103,11 @@ def forecast(x: float, known_ys: Grid, known_xs: Grid) -> Numbers:
 
 @shortcut(forecast)
 def _forecast_many(frame: Frame, x: Operand, known_ys: Operand, known_xs: Operand) -> Operand:
-    """One fit for all the values of x."""
+    """One fit for all the values of x, or one for each lane's own data."""
+    if type(known_ys) is MovingArea and np.ndim(x) == 1 and all_numbers(x):
+        ys, xs = (numbers_in_lanes(frame, known) for known in (known_ys, known_xs))
+        if ys is not None and xs is not None and ys.size == xs.size:
+            return from_python(_line_at(x, *[Centred(each.reshape(frame.size, -1)) for each in (ys, xs)]))
     if type(x) is not np.ndarray or varies(known_ys) or varies(known_xs) or not all_numbers(x):
         return None
     try:

@@ -16,6 +16,7 @@ from ...declaring.frame import Frame, Operand
 from ...declaring.parameters import Numbers, Sample
 from ...declaring.range_lanes import all_clean
 from ...declaring.registry import function, shortcut
+from ...declaring.skipping import non_numbers
 
 
 @function("MEDIAN")
@@ -40,13 +41,13 @@ def _checked_kth(array: Grid | Areas, k: float, largest: bool) -> Numbers:
     return ordered[_place(len(ordered), k, largest)]
 
 
-@function("LARGE")
+@function("LARGE", skips=non_numbers(0))
 def large(array: Grid | Areas, k: float) -> Numbers:
     """The k-th largest number."""
     return _checked_kth(array, k, largest=True)
 
 
-@function("SMALL")
+@function("SMALL", skips=non_numbers(0))
 def small(array: Grid | Areas, k: float) -> Numbers:
     """The k-th smallest number."""
     return _checked_kth(array, k, largest=False)
@@ -80,7 +81,7 @@ def _interpolate(ordered: Cells, rank: float) -> float:
     return below if rank == whole else below + (rank - whole) * (ordered.item(whole) - below)
 
 
-@function("PERCENTILE.INC", "PERCENTILE")
+@function("PERCENTILE.INC", "PERCENTILE", skips=non_numbers(0))
 def percentile_inc(array: Grid | Areas, k: float) -> float:
     """The k-th percentile, where 0 is the smallest number and 1 the largest."""
     ordered = some_ascending(array)
@@ -89,7 +90,7 @@ def percentile_inc(array: Grid | Areas, k: float) -> float:
     return _interpolate(ordered, k * (len(ordered) - 1) + 1)
 
 
-@function("PERCENTILE.EXC")
+@function("PERCENTILE.EXC", skips=non_numbers(0))
 def percentile_exc(array: Grid | Areas, k: float) -> float:
     """The k-th percentile, where 0 and 1 lie one step outside the numbers."""
     ordered = some_ascending(array)
@@ -100,13 +101,13 @@ def _quarters(quart: float) -> float:
     return math.floor(quart) / 4
 
 
-@function("QUARTILE.INC", "QUARTILE")
+@function("QUARTILE.INC", "QUARTILE", skips=non_numbers(0))
 def quartile_inc(array: Grid | Areas, quart: float) -> float:
     """A quartile, from 0 for the smallest number to 4 for the largest."""
     return percentile_inc(array, _quarters(quart))
 
 
-@function("QUARTILE.EXC")
+@function("QUARTILE.EXC", skips=non_numbers(0))
 def quartile_exc(array: Grid | Areas, quart: float) -> float:
     """Quartile 1, 2 or 3, placed as by PERCENTILE.EXC."""
     return percentile_exc(array, _quarters(quart))
@@ -127,7 +128,7 @@ def _many_quartiles(frame: Frame, array: Operand, quart: Operand) -> Operand:
     return _many_percentiles(frame, array, _quarters(quart)) if type(quart) is float else None
 
 
-@function("TRIMMEAN")
+@function("TRIMMEAN", skips=non_numbers(0))
 def trimmean(array: Grid | Areas, percent: float) -> Numbers:
     """The mean after a share of the numbers is dropped, half from each end."""
     ordered = some_ascending(array)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ....values.cells import MAX_TEXT_LENGTH, Scalar
@@ -11,7 +12,8 @@ from ....values.errors import VALUE, Fail
 from ....values.integers import floored
 from ....values.wildcards import wildcard
 from ...algorithms.characters import CODE_UNITS, Units, byte_units, check_length
-from ...declaring.registry import function
+from ...algorithms.searching.substrings import locate_all
+from ...declaring.registry import declaration, function, shortcut
 
 _EVERY_INSTANCE: Any = object()
 
@@ -133,6 +135,10 @@ def findb(find_text: str, within_text: str, start_num: float = 1) -> int:
 def search(find_text: str, within_text: str, start_num: float = 1) -> int:
     """Where a pattern with wildcards first occurs in a text, whatever the case."""
     return _position(CODE_UNITS, _locate_pattern, find_text, within_text, start_num)
+
+
+shortcut(find)(partial(locate_all, declaration(find), False))
+shortcut(search)(partial(locate_all, declaration(search), True))
 
 
 @function("SEARCHB")

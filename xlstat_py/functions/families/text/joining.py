@@ -11,8 +11,11 @@ from ....values.environment import pool
 from ....values.errors import VALUE, ExcelError, Fail
 from ....values.phrases import quoted
 from ...algorithms.characters import check_length, switched_on
+from ...algorithms.joining import join_lanes
+from ...declaring.frame import Frame, Operand
 from ...declaring.parameters import AnyGrid, AnyValue
-from ...declaring.registry import function
+from ...declaring.registry import function, shortcut
+from ...declaring.skipping import EMPTY_TEXTS, EMPTY_TEXTS_IF_ASKED
 
 
 def _joined(texts: list[str], delimiter: str = "") -> str:
@@ -45,13 +48,13 @@ def long_text(*pieces: str) -> str:
     return concatenate(*pieces)
 
 
-@function("CONCAT")
+@function("CONCAT", skips=EMPTY_TEXTS)
 def concat(*text: Grid | Areas) -> str:
     """Values and the cells of ranges joined into one text."""
     return _joined(_filled_texts(_grids(text)))
 
 
-@function("TEXTJOIN")
+@function("TEXTJOIN", skips=EMPTY_TEXTS_IF_ASKED)
 def textjoin(delimiter: Grid, ignore_empty: bool | None, text1: Grid | Areas, *text: Grid | Areas) -> str:
     """Values and the cells of ranges joined with a delimiter, or with several in turn."""
     delimiters, grids = _texts(delimiter.cells()), _grids((text1, *text))
@@ -63,6 +66,17 @@ def textjoin(delimiter: Grid, ignore_empty: bool | None, text1: Grid | Areas, *t
     pieces = [""] * (2 * len(texts) - 1)
     pieces[::2], pieces[1::2] = texts, list(islice(cycle(delimiters), len(pieces) // 2))
     return _joined(pieces)
+
+
+@shortcut(concat)
+def _concat_all(frame: Frame, *texts: Operand) -> Cells | None:
+    return join_lanes(frame, "", True, texts)
+
+
+@shortcut(textjoin)
+def _textjoin_all(frame: Frame, delimiter: Operand, ignore_empty: Operand, *texts: Operand) -> Cells | None:
+    is_plain = type(delimiter) is str and type(ignore_empty) in (bool, float)
+    return join_lanes(frame, delimiter, bool(ignore_empty), texts) if is_plain else None
 
 
 @function("PHONETIC")
