@@ -7,13 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...model.grids import Area, Grid, MovingArea
-from ...values.cells import Cells, Ints, Mask
+from ...values.cells import Cells, Ints
 from ...values.distinct import factorize
 from .frame import Frame, Operand
 
+ALWAYS_IN_ORDER = 1000
+"""Up to this many numbers give the same last digit in a batch as alone, because models test balances against zero."""
 _LANES_WORTH_A_BATCH = 64
 _STRIP_CELLS_PER_LANE = 1024
 _LARGEST_STRIP = 1 << 23
+
+
+class LaneArrays(NamedTuple):
+    """An array for each lane, as something to search in."""
+
+    cells: Cells
 
 
 def pick(grid: Grid, rows: Any, cols: Any) -> Cells:
@@ -23,12 +31,14 @@ def pick(grid: Grid, rows: Any, cols: Any) -> Cells:
     return grid.cells()[rows, cols]
 
 
-def sizes_of(table: Grid | MovingArea) -> tuple[Any, Any]:
+def sizes_of(table: Grid | MovingArea | LaneArrays) -> tuple[Any, Any]:
     """Its height and width, which may differ from lane to lane."""
+    if isinstance(table, LaneArrays):
+        return table.cells.shape[1:]
     return table.shape if isinstance(table, Grid) else (table.bottom - table.top, table.right - table.left)
 
 
-def all_clean(frame: Frame, clean: Mask) -> bool:
+def all_clean(frame: Frame, clean: Any) -> bool:
     """Whether a shortcut can serve every element. Where it can serve some lanes, those are parted from the rest."""
     count = np.count_nonzero(clean)
     if 0 < count < np.size(clean) and clean.ndim == 1:
@@ -56,8 +66,11 @@ class Strip(NamedTuple):
     stops: Ints
 
 
-def strip_of(frame: Frame, area: MovingArea) -> Strip | None:
+def strip_of(frame: Frame, area: MovingArea | LaneArrays) -> Strip | None:
     """None if the ranges are not slices of one order, or lie too far apart to be read together."""
+    if isinstance(area, LaneArrays):
+        ends = np.arange(len(area.cells) + 1) * area.cells[0].size
+        return Strip(area.cells.ravel(), ends[:-1], ends[1:])
     whole = area.hull()
     if whole.size > min(_LARGEST_STRIP, frame.size * _STRIP_CELLS_PER_LANE):
         return None
