@@ -12,7 +12,7 @@ from ..model.book import Book
 from ..model.grids import Area
 from ..model.sheet import Sheet
 from ..syntax import tree
-from ..syntax.address_text import split_sheet
+from ..syntax.address_text import parse_range, split_sheet
 from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect, quote_sheet, unquote_sheet
 from ..syntax.parser import parse_stored
 from ..values.cells import Cells
@@ -36,7 +36,18 @@ def _as_formula(book: Book, ref: str) -> str:
     return text if name is None or text.startswith("'") else f"{quote_sheet(book.existing_sheet(name).name)}!{rest}"
 
 
+def _plain_address(book: Book, ref: str) -> Area | None:
+    """Most references are a sheet and an address, which are not worth parsing and compiling as a formula."""
+    name, rest = split_sheet(ref)
+    sheet = book.sheet(name) if name else None
+    return Area(sheet, rect) if sheet and (rect := parse_range(rest)) else None
+
+
 def locate(calculator: Scheduler, ref: str) -> Area:
+    return _plain_address(calculator.book, ref) or _resolved(calculator, ref)
+
+
+def _resolved(calculator: Scheduler, ref: str) -> Area:
     book, evaluator, text = calculator.book, calculator.evaluator, _as_formula(calculator.book, ref)
     shape, sheet = parse_stored(text), first_sheet(book)
     node = shape.tree

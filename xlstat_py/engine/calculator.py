@@ -91,6 +91,7 @@ class Calculator(Scheduler):
         for block in blocks:
             self.stale.blocks.pop(block.number, None)
             self.stale.blocked_spills.pop(block, None)
+            self.stale.dependents.forget(block)
             self.evaluator.indirect_readers.discard(block)
             self.evaluator.drawing.discard(block)
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-
-import numpy as np
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import TypeAlias
 
 from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
@@ -13,38 +13,109 @@ from ...syntax.addresses import Rect
 from ..compiling.reads import Read
 from ..evaluator import Evaluator
 
+_Entry: TypeAlias = tuple[Block, Read | None, Rect]
+"""A block, a range that it names, and a rectangle around all that its cells read of it."""
+_Tile: TypeAlias = dict[int, _Entry]
+_SHIFTS = [-(-bits // 3) * 3 for bits in range(22)]
+"""For each length in bits, that of the next power of 8."""
+
 
 class _Readers:
-    """The ranges read on one sheet, with their hulls as arrays so that one comparison finds all overlaps."""
+    """The ranges read on one sheet. Each lies in the tile of its first cell, on a grid whose tiles are no smaller."""
 
     def __init__(self) -> None:
-        self.entries: list[tuple[Block, Read | None, Rect]] = []
-        self._hulls = np.zeros((4, 0), np.int32)
+        self._grids: dict[tuple[int, int], dict[tuple[int, int], _Tile]] = defaultdict(lambda: defaultdict(dict))
 
-    def overlapping(self, rect: Rect) -> list[tuple[Block, Read | None, Rect]]:
-        if new := self.entries[self._hulls.shape[1] :]:
-            self._hulls = np.hstack((self._hulls, np.array([entry[2] for entry in new], np.int32).T))
-        top, left, bottom, right = self._hulls
-        hits = (top < rect.bottom) & (bottom > rect.top) & (left < rect.right) & (right > rect.left)
-        return [self.entries[hit] for hit in hits.nonzero()[0].tolist()]
+    def tile(self, hull: Rect) -> _Tile:
+        top, left, bottom, right = hull
+        down, across = _SHIFTS[(bottom - top - 1).bit_length()], _SHIFTS[(right - left - 1).bit_length()]
+        return self._grids[down, across][top >> down, left >> across]
+
+    def overlapping(self, rect: Rect) -> list[_Entry]:
+        (top, left, bottom, right), found = rect, []
+        for (down, across), grid in self._grids.items():
+            rows = range((top + 1 >> down) - 1, (bottom - 1 >> down) + 1)
+            cols = range((left + 1 >> across) - 1, (right - 1 >> across) + 1)
+            few = len(rows) * len(cols) < len(grid)
+            places: Iterable[tuple[int, int]] = (
+                product(rows, cols) if few else [at for at in grid if at[0] in rows and at[1] in cols]
+            )
+            for tile in filter(None, map(grid.get, places)):
+                for entry in tile.values():
+                    hull = entry[2]
+                    if hull[0] < bottom and hull[2] > top and hull[1] < right and hull[3] > left:
+                        found.append(entry)
+        return found
 
 
 class Dependents:
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
         self._by_sheet: dict[Sheet, _Readers] = defaultdict(_Readers)
-        self._indexed = 0
+        self._entries: dict[Block, tuple[Rect, list[tuple[_Tile, _Entry]]]] = {}
+        """For each block that has been indexed, the rectangle that it had then, and where its ranges belong."""
+        self._seen = 0
+        self._woken: list[Block] = []
+        self.asleep: set[Block] = set()
+        """Blocks without any result. No change concerns them, so they stay out of the index until they get one."""
+
+    def sleep(self, block: Block) -> None:
+        self.asleep.add(block)
+        self._take_out(block)
+
+    def wake(self, block: Block) -> None:
+        if block in self.asleep:
+            self.asleep.remove(block)
+            self._woken.append(block)
+
+    def forget(self, block: Block) -> None:
+        self._take_out(block)
+        self._entries.pop(block, None)
+        self.asleep.discard(block)
+
+    def follow(self, block: Block) -> None:
+        """A block that has grown reads more."""
+        if block.mode is Mode.PLAIN and (known := self._entries.get(block)) and known[0] != block.rect:
+            self._take_out(block)
+            del self._entries[block]
+            if block not in self.asleep:
+                self._woken.append(block)
+
+    def _take_out(self, block: Block) -> None:
+        for tile, entry in self._entries[block][1] if block in self._entries else ():
+            tile.pop(id(entry), None)
+
+    def new_blocks(self) -> list[Block]:
+        """Those that have come since the last call. They are indexed on the next search, unless they sleep by then."""
+        book = self._evaluator.book
+        new = list(filter(None, map(book.blocks.get, range(self._seen + 1, book.last_block + 1))))
+        self._woken += new
+        self._seen = book.last_block
+        return new
 
     def of(self, sheet: Sheet, changed: Rect) -> Iterator[tuple[Block, Rect]]:
-        book = self._evaluator.book
-        for block in filter(None, map(book.blocks.get, range(self._indexed + 1, book.last_block + 1))):
-            for read, read_sheet, hull in self._evaluator.inputs(block, block.rect):
-                self._by_sheet[read_sheet].entries.append((block, read, hull))
-        self._indexed = book.last_block
+        self.new_blocks()
+        self._woken += self.asleep
+        self.asleep.clear()
+        return iter(sorted(self.awake_of(sheet, changed), key=lambda found: found[0].number))
+
+    def awake_of(self, sheet: Sheet, changed: Rect) -> Iterator[tuple[Block, Rect]]:
+        blocks = self._evaluator.book.blocks
+        while self._woken:
+            if (block := self._woken.pop()).number in blocks and block not in self.asleep:
+                self._put_in(block)
         for block, read, _ in self._by_sheet[sheet].overlapping(changed):
-            if block.number not in book.blocks:
+            if block.number not in blocks:
                 continue
-            if read is None or block.mode is not Mode.PLAIN:
+            if read is None or block.mode is not Mode.PLAIN or block.rect.size == 1:
                 yield block, block.rect
             elif cells := read.readers(block.params, block.rect, changed):
                 yield block, cells
+
+    def _put_in(self, block: Block) -> None:
+        if block not in self._entries:
+            inputs = self._evaluator.inputs(block, block.rect)
+            places = [(self._by_sheet[sheet].tile(hull), (block, read, hull)) for read, sheet, hull in inputs]
+            self._entries[block] = block.rect, places
+        for tile, entry in self._entries[block][1]:
+            tile[id(entry)] = entry

@@ -7,6 +7,7 @@ import numpy as np
 from ...functions.declaring.frame import Frame
 from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
+from ...model.store import CellStore
 from ...syntax.addresses import Rect
 from ...values.cells import ERROR_CELLS, Cells, Ints, Mask, is_pending
 from ...values.errors import SPILL, ExcelError
@@ -33,19 +34,24 @@ class Results:
         """Begin a calculation, in which each spill may change its size only so often."""
         self._resizes.clear()
 
+    def _store_of(self, block: Block) -> CellStore:
+        """For a block that is about to have results."""
+        self._stale.dependents.wake(block)
+        return block.sheet.store
+
     def put_cell(self, block: Block, row: int, col: int, result: float) -> None:
-        store = block.sheet.store
+        store = self._store_of(block)
         store.put(store.address(row, col), result)
         if self._book.precision_as_displayed:
             block.sheet.round_as_displayed(Rect.cell(row, col))
 
     def put_batch(self, frame: Frame, results: Cells) -> None:
         """For cells that are all pending."""
-        frame.block.sheet.store.put(_addresses(frame), results)
+        self._store_of(frame.block).put(_addresses(frame), results)
 
     def put_pending(self, frame: Frame, results: Cells) -> Mask:
         """Says which lanes were still pending. A cell that was calculated meanwhile keeps the result that was read."""
-        store, addresses = frame.block.sheet.store, _addresses(frame)
+        store, addresses = self._store_of(frame.block), _addresses(frame)
         pending = is_pending(old := store.values[addresses])
         store.put(addresses, results if np.count_nonzero(pending) == len(old) else np.where(pending, results, old))
         return pending
@@ -53,14 +59,14 @@ class Results:
     def put_array(self, block: Block, result: Cells) -> None:
         """A dynamic array spills. Any other has been afforded, and fills the range that it has."""
         fitted = self._spill(block, result) if block.mode is Mode.DYNAMIC else arrays.fitted(result, block.rect)
-        store = block.sheet.store
+        store = self._store_of(block)
         store.put(store.rect_addresses(block.rect), fitted)
         if self._book.precision_as_displayed:
             block.sheet.round_as_displayed(block.rect)
 
     def put_guess(self, cell: Cell, guess: Cells | float) -> None:
         """A value from which an iteration starts."""
-        store = cell[0].sheet.store
+        store = self._store_of(cell[0])
         store.put(store.rect_addresses(extent(cell)), guess)
 
     def lend(self, sheet: Sheet) -> memoryview:
@@ -71,7 +77,7 @@ class Results:
         """The cells keep their stored results if those still stand, and otherwise get the error."""
         kept = self._problems.add(cells, reason)
         for cell in cells:
-            store, rect = cell[0].sheet.store, extent(cell)
+            store, rect = self._store_of(cell[0]), extent(cell)
             addresses = store.address(*cell[1:]) if rect.size == 1 else store.rect_addresses(rect)
             store.put(addresses, store.stored[addresses] if kept else ERROR_CELLS[error])
 

@@ -73,15 +73,18 @@ class Scheduler:
         return other
 
     def changed(self, sheet: Sheet, rect: Rect) -> None:
-        """Take note of an edit."""
+        """Take note of an edit, which may have made a block grow into these cells."""
         self.owners.forget()
+        if sheet.has_formulas:
+            for block in filter(None, map(self.book.blocks.get, owners_in(sheet, rect))):
+                self.stale.dependents.follow(block)
         self.problems.disproved.clear()
         renews = self.renews and bool(self.evaluator.drawing)
         self.stale.propagate([(sheet, rect), *self.stale.unblock(sheet, rect)], renews)
 
     def calculate(self, wanted: tuple[Sheet, Rect] | None = None) -> None:
         """Bring a range up to date, or the whole workbook."""
-        if not self.stale.blocks:
+        if not self.stale.blocks or (wanted and self._is_current(*wanted)):
             return
         with self.evaluator.meter.allowing(self.book.cells_held):
             try:
@@ -95,6 +98,9 @@ class Scheduler:
                 # A cycle may have been left with its first guesses, which must not pass for results.
                 self.stale.mark_all(sound=False)
                 raise
+
+    def _is_current(self, sheet: Sheet, rect: Rect) -> bool:
+        return not self.stale.spills() and self.stale.blocks.keys().isdisjoint(owners_in(sheet, rect))
 
     def calculate_spills(self) -> None:
         """Until the spills are known, a blank cell may not be blank."""

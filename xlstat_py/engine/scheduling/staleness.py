@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Container, Iterable
 from itertools import count, product
 from typing import Any
@@ -32,18 +32,22 @@ class Staleness:
         self.blocked_spills: dict[Block, Rect] = {}
         self.everything = False
         """True while no cell has been calculated, when a change has nothing to propagate to."""
+        self._is_trial = False
+        """A trial shares the index of dependents, so it must not put to sleep blocks that have results outside it."""
+        self._spills_done = False
 
     def clear(self) -> None:
         self.dependents, self.blocks, self.blocked_spills = Dependents(self.evaluator), {}, {}
 
     def take_over(self, other: Staleness) -> None:
-        self.dependents, self.everything = other.dependents, other.everything
+        self.dependents, self.everything, self._is_trial = other.dependents, other.everything, True
         self.blocks, self.blocked_spills = dict(other.blocks), dict(other.blocked_spills)
 
     def finish(self, blocks: Iterable[Block]) -> None:
         """Take note that none of their cells is pending any more."""
         for block in blocks:
             self.blocks.pop(block.number, None)
+            self.dependents.wake(block)
 
     def pending_cells(self, block: Block) -> tuple[Ints, Ints]:
         """The block's cells that need calculating, in reading order. An array formula counts once."""
@@ -87,7 +91,7 @@ class Staleness:
                 sheet.store.put(sheet.store.owners != 0, PENDING_CELL)
             sheet.forget()
         self.blocks.update({number: block.rect for number, block in self.book.blocks.items()})
-        self.everything = True
+        self.everything, self._spills_done = True, False
         for block in self.book.held:
             self.hold(block)
 
@@ -97,7 +101,7 @@ class Staleness:
         store = block.sheet.store
         addresses = store.addresses(*block.cells())
         store.put(addresses, store.stored[addresses])
-        self.blocks.pop(block.number, None)
+        self.finish([block])
         self.everything = False
 
     def mark(self, block: Block, cells: Rect) -> bool:
@@ -106,20 +110,30 @@ class Staleness:
         if block in self.book.held:
             return False
         if cells.size == 1:
-            address = store.address(cells.top, cells.left)
-            if store.owners.item(address) != block.number or is_pending(store.values[address]):
+            addresses: Any = store.address(cells.top, cells.left)
+            if store.owners.item(addresses) != block.number or bits(store.values).item(addresses) == PENDING_BITS:
                 return False
-            addresses: Any = address
         else:
-            addresses = store.rect_addresses(cells).T
-            addresses = addresses[(store.owners[addresses] == block.number) & ~is_pending(store.values[addresses])]
-            if not len(addresses):
+            run = store.run(cells) if 1 in cells.shape else None
+            addresses = slice(run.start, run.stop, run.step) if run else store.rect_addresses(cells).T
+            wanted = (store.owners[addresses] == block.number) & ~is_pending(store.values[addresses])
+            if not (found := np.count_nonzero(wanted)):
                 return False
+            if found < wanted.size:
+                addresses = run.start + run.step * wanted.nonzero()[0] if run else addresses[wanted]
         if self.book.iteration:
             store.remember(addresses)
         store.put(addresses, PENDING_CELL)
-        self.blocks[block.number] = cells.hull(self.blocks.get(block.number, cells))
+        known = self.blocks.get(block.number)
+        self.blocks[block.number] = cells.hull(known) if known else cells
+        self._spills_done = False
         return True
+
+    def _mark_reader(self, block: Block, cells: Rect) -> bool:
+        marked = self.mark(block, cells)
+        if cells == block.rect and not self._is_trial and block not in self.book.held:
+            self.dependents.sleep(block)
+        return marked
 
     def propagate(
         self, changes: Iterable[tuple[Sheet, Rect]], renews: bool = False, spared: Container[Block] = ()
@@ -128,31 +142,34 @@ class Staleness:
 
         With `renews`, the formulas that surely depend on them will draw new random numbers.
         """
-        work = list(changes)
+        work, self._spills_done = list(changes), False
         if self.everything:
             for sheet, _ in work:
                 sheet.forget()
             return
+        for block in self.dependents.new_blocks():
+            if block.number in self.blocks and block.rect.size == 1 and is_stale((block, *block.rect[:2])):
+                self._mark_reader(block, block.rect)
         if renews:
             self._follow(work, count(), True)
-        indirect = [block for block in self.evaluator.indirect_readers if block not in spared]
-        work += [(block.sheet, block.rect) for block in indirect if self.mark(block, block.rect)]
+        indirect = [block for block in self.evaluator.indirect_readers - self.dependents.asleep if block not in spared]
+        work += [(block.sheet, block.rect) for block in indirect if self._mark_reader(block, block.rect)]
         # Past this many steps, following the change costs more than calculating everything.
         self._follow(work, range(2000 + len(work) + len(self.book.blocks) // 20), False)
         if work:
             self.mark_all()
 
     def _follow(self, work: list[tuple[Sheet, Rect]], steps: Iterable[int], renews: bool) -> None:
-        hits: Counter[Block] = Counter()
+        hits: dict[Block, int] = defaultdict(int)
         for _ in steps:
             if not work:
                 return
             sheet, rect = work.pop()
             sheet.forget()
-            for block, readers in self.dependents.of(sheet, rect):
+            for block, readers in self.dependents.awake_of(sheet, rect):
                 # In a recurrence the change would creep on one row at a time.
                 cells = block.rect if hits[block] >= _STEPS_BEFORE_WHOLE_BLOCK else readers
-                if self.mark(block, cells):
+                if self._mark_reader(block, cells):
                     hits[block] += 1
                     work.append((block.sheet, cells))
                     if renews and "volatile" in self.evaluator.program(block).traits:
@@ -164,4 +181,9 @@ class Staleness:
         return [(sheet, block.rect) for block in waiting if block is not but and self.mark(block, block.rect)]
 
     def spills(self) -> list[int]:
-        return [number for number in self.blocks if self.book.blocks[number].mode is Mode.DYNAMIC]
+        """The stale ones. Every read of a cell asks, so it must not cost a look at each stale block."""
+        if self._spills_done or not any(sheet.has_arrays for sheet in self.book.sheets):
+            return []
+        found = [number for number in self.blocks if self.book.blocks[number].mode is Mode.DYNAMIC]
+        self._spills_done = not found
+        return found
