@@ -4,7 +4,8 @@ from collections import Counter
 from copy import copy
 
 from xlstat_py.engine import batching
-from xlstat_py.engine.scheduling.strategies import stepping
+from xlstat_py.engine.compiling.loop_source import LOOP
+from xlstat_py.engine.scheduling.strategies import binding, stepping
 from xlstat_py.functions.declaring import registry
 from xlstat_py.functions.declaring.parameters import KINDS
 
@@ -33,7 +34,7 @@ def _go_cell_by_cell(monkeypatch):
 
 def count_cells_served_by_loops(monkeypatch):
     """From now on, count by column (A is 0) the cells that a generated loop calculates and does not hand back."""
-    served, build = Counter(), stepping._loop
+    served, build = Counter(), binding._loop
 
     def build_counting(scheduler, block, live):
         if (loop := build(scheduler, block, live)) is None:
@@ -44,15 +45,15 @@ def count_cells_served_by_loops(monkeypatch):
                 served[block.rect.left] -= 1
                 general(address)
 
-            for _ in loop.run(cells, out, hand_back, *rest):
+            for _ in loop.run(LOOP)(cells, out, hand_back, *rest):
                 served[block.rect.left] += 1
                 yield
 
         counting = copy(loop)
-        counting.run = run
+        counting.run = lambda template: run
         return counting
 
-    monkeypatch.setattr(stepping, "_loop", build_counting)
+    monkeypatch.setattr(binding, "_loop", build_counting)
     return served
 
 

@@ -60,6 +60,11 @@ def in_batches(
         yield lanes, result
 
 
+def leave_to_caller(pending: Pending) -> bool:
+    """In place of `calculate_inputs`."""
+    raise pending
+
+
 def _parts(split: Split, size: int, smallest: int) -> list[Ints]:
     labels = np.full(size, -1, np.int64)
     _, codes, counts = np.unique(split.labels, return_inverse=True, return_counts=True)

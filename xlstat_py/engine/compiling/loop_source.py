@@ -6,22 +6,34 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from ...functions.declaring.floats import LEAVING, leave
 from ...values.cells import LARGEST, SMALLEST
+from .loop_values import NAMES
 
 # Only a number equals itself. This is the hottest code there is, so it does not call `is_number`.
-_LOOP = """
-def run(columns, out, general, frame, TRUE, FALSE, {shared}):
+LOOP = """
+def run(columns, out, general, {shared}):
     for here, {varying} in columns:
         {loads}
         try:
-            if {not_numbers}out[here] == out[here]:
+            if out[here] == out[here]:
                 raise ArithmeticError
-            out[here] = {stored}
-        except LEAVING:
+            out[here] = {result}
+        except Exception:
             general(here)
         yield
 """
+"""Each step hands a cell to `general` if it has a result already, or if anything about it is unusual."""
+ONE_CELL = """
+def run({shared}):
+    def cell(here, {varying}):
+        {loads}
+        try:
+            return {result}
+        except Waiting as waiting:
+            return [{loaded}].index(waiting.args[0])
+    return cell
+"""
+"""Gives the result, or as an integer the position among its loads of a pending cell that it needs."""
 
 
 class _Term:
@@ -60,6 +72,13 @@ def spelled_out(arithmetic: Callable[..., Any], args: list[str]) -> str:
     return str(arithmetic(*map(_Term, args)))
 
 
+def unless_number(expression: str, name: str, helper: str) -> str:
+    """A cell that is a number, or else what one of `loop_values.NAMES` makes of it."""
+    if expression.isidentifier():
+        return f"({expression} if {expression} == {expression} else {helper}({expression}))"
+    return f"({name} if ({name} := {expression}) == {name} else {helper}({name}))"
+
+
 def tidied(expression: str, name: str, keep_infinity: bool = False) -> str:
     """A step's result as Excel has it, with no subnormal or negative zero. A later step may see to infinity."""
     first = f"({name} := {expression})"
@@ -69,30 +88,9 @@ def tidied(expression: str, name: str, keep_infinity: bool = False) -> str:
     return f"({name} if {positive} or {negative} else 0.0 if {name} < 1.0 and {name} > -1.0 else leave())"
 
 
-def loop_source(
-    shared: list[str], varying: list[str], loads: dict[str, str], hoisted: list[str], expression: str, logical: bool
-) -> str:
-    """Each step hands a cell to `general` if it has a result already, or an input that is not a number."""
-    return _LOOP.format(
-        shared=", ".join(shared),
-        varying=", ".join(varying),
-        loads="; ".join(f"{name} = {cell}" for name, cell in loads.items()),
-        not_numbers="".join(f"{name} != {name} or " for name in [*loads, *hoisted]),
-        stored=f"TRUE if {expression} else FALSE" if logical else tidied(expression, "result"),
-    )
-
-
-def _number(value: Any) -> float:
-    return value if type(value) is float else leave()
-
-
-def _logical(value: Any) -> bool:
-    return value if type(value) is bool else leave()
-
-
 @lru_cache(maxsize=4096)
 def compiled(source: str) -> Callable[..., Any]:
     """The function `run` that the source defines. The source must hold nothing that a workbook said."""
-    names: dict[str, Any] = {"leave": leave, "LEAVING": LEAVING, "number": _number, "logical": _logical}
+    names: dict[str, Any] = dict(NAMES)
     exec(source, names)
     return names["run"]

@@ -1,8 +1,7 @@
 """Generate a Python loop over floats for one shape of formula.
 
-The loop is only a shortcut. It serves a cell whose inputs and steps are all ordinary numbers, and hands any
-other to the general path. Its source is built from our own text and from indexes: nothing that a workbook
-says gets into it.
+The loop is only a shortcut. It serves a cell whose inputs and steps are all ordinary, and hands any other to the
+general path. Its source is built from our own text and from indexes: nothing that a workbook says gets into it.
 """
 
 from __future__ import annotations
@@ -14,10 +13,12 @@ from ...functions.declaring import registry
 from ...functions.declaring.frame import Lazy
 from ...functions.declaring.parameters import KINDS, CallStyle
 from ...functions.declaring.registry import Function
+from ...model.sheet import Sheet
 from ...syntax import tree
 from ...syntax.tree import Node
 from .compiler import Compiler, with_last_addition
-from .loop_source import compiled, loop_source, spelled_out, tidied
+from .loop_code import Code, Conversions, Form
+from .loop_source import compiled, spelled_out
 from .reads import Read
 from .reference_operators import OPERATORS
 
@@ -25,19 +26,12 @@ _MOST_NODES = 240
 _DEEPEST = 150
 """Python's parser refuses 200 nested brackets."""
 _TRUTHS = KINDS["Truths"], KINDS["Logicals"]
+GROWING = -1
+"""In place of a range's size: it is a part of one row or column, with one end fixed."""
 
 
 class Unsuited(Exception):
     """A part of the formula reads the cells being calculated in a way that a loop cannot follow."""
-
-
-class _Code(NamedTuple):
-    text: str
-    logical: bool = False
-    unchecked: bool = False
-    """Whether it may be infinite, subnormal or a negative zero."""
-    fixed: bool = False
-    """Whether it is one of `Loop.fixed`, which need not be a number."""
 
 
 class Hoisted(NamedTuple):
@@ -52,23 +46,33 @@ class Hoisted(NamedTuple):
 class Loop:
     """`live` has the ranges that may hold cells being calculated, each with its size if that is small, or 0.
 
-    The generated function takes, for each cell, the addresses of `reads`, then `numbers` and `hoisted`.
+    For each cell the generated code takes the addresses of `reads` and `growing`, then `numbers` and `hoisted`.
     """
 
     def __init__(self, compiler: Compiler, root: Node, live: dict[Read, int]) -> None:
         if compiler.sheet.lotus_rules or sum(1 + len(tree.children(node)) for node in tree.walk(root)) > _MOST_NODES:
             raise Unsuited
-        self._compiler, self._live, self._temporaries = compiler, live, 0
+        self._compiler, self._live, self._as = compiler, live, Conversions()
         self.reads: list[Read] = []
+        self.growing: list[tuple[Function, Read]] = []
         self.numbers: list[int] = []
         self.hoisted: list[Hoisted] = []
         self.functions: list[Any] = []
         self.fixed: list[Lazy] = []
         """Ranges and constants that are passed to functions, and must be the same for all cells."""
-        code = self._emit(with_last_addition(root))
-        if max(accumulate((mark in "([") - (mark in ")]") for mark in code.text)) > _DEEPEST:
+        self._result = self._as.result(self._inline(with_last_addition(root), False))
+        if max(accumulate((mark in "([") - (mark in ")]") for mark in self._result)) > _DEEPEST:
             raise Unsuited
-        self.run = compiled(self._source(code))
+        self._runs: dict[str, Any] = {}
+
+    @property
+    def has_general_parts(self) -> bool:
+        return "frame_at" in self._result
+
+    @property
+    def loaded_sheets(self) -> list[Sheet]:
+        """For each address among a cell's arguments."""
+        return [read.sheet for read in self.reads for _ in range(self._live[read])]
 
     def _function(self, node: Node) -> Function | None:
         if isinstance(node, tree.Chain):
@@ -77,78 +81,102 @@ class Loop:
             return registry.operator(f"unary {node.operator}")
         return self._compiler.function(node) if isinstance(node, tree.Call) else None
 
-    def _apart(self, node: Node, array: bool, as_value: bool) -> Lazy | None:
-        """The node compiled by itself, unless it may read a cell being calculated."""
-        compiler = Compiler(self._compiler.programs, self._compiler.scope, self._compiler.sheet, False)
-        run = compiler.compile(node, array, as_value)
-        return run if self._live.keys().isdisjoint(compiler.program.reads) else None
+    def _apart(self, node: Node, array: bool, as_value: bool) -> tuple[Lazy, bool]:
+        """The node compiled by itself, and whether it is sure to read no cell being calculated."""
+        compiler = type(self._compiler)(self._compiler.programs, self._compiler.scope, self._compiler.sheet, False)
+        run, program = compiler.compile(node, array, as_value), compiler.program
+        return run, not program.traits and self._live.keys().isdisjoint(program.reads)
 
-    def _cells(self, node: Node) -> list[_Code] | None:
+    def _cells(self, node: Node) -> list[Code] | None:
         """The variables that hold the cells of a small live reference."""
         read = self._compiler.single_read(node)
-        if read is None or not self._live.get(read):
+        if read is None or self._live.get(read, 0) <= 0:
             return None
         if read not in self.reads:
             self.reads.append(read)
-        return [_Code(f"x{self.reads.index(read)}_{at}") for at in range(self._live[read])]
+        return [Code(f"x{self.reads.index(read)}_{at}", Form.BOXED) for at in range(self._live[read])]
 
-    def _emit(self, node: Node, coerced: bool = False) -> _Code:
+    def _emit(self, node: Node, coerced: bool = False) -> Code:
+        """A part that cannot be written out is evaluated in the usual way, for one cell at a time."""
+        lists: list[list[Any]] = [self.reads, self.growing, self.numbers, self.hoisted, self.functions, self.fixed]
+        lengths = list(map(len, lists))
+        try:
+            return self._inline(node, coerced)
+        except Unsuited:
+            for each, length in zip(lists, lengths, strict=True):
+                del each[length:]
+            return Code(f"box({self._passed(self._apart(node, False, True)[0])}(frame_at(here)))", Form.BOXED)
+
+    def _inline(self, node: Node, coerced: bool) -> Code:
         if isinstance(node, tree.Parentheses):
-            return self._emit(node.inner, coerced)
+            return self._inline(node.inner, coerced)
         if isinstance(node, tree.Number):
             self.numbers.append(node.param)
-            return _Code(f"k{len(self.numbers) - 1}")
-        if isinstance(node, tree.Constant):
-            return _Code(str(node.value is True), True) if isinstance(node.value, bool) else _Code("leave()")
-        function = self._function(node)
-        if run := self._apart(node, False, True):
-            logical = function is not None and function.signature.gives_logical
-            self.hoisted.append(Hoisted(run, logical, coerced))
-            return _Code(f"(h{len(self.hoisted) - 1} != 0)" if logical else f"h{len(self.hoisted) - 1}", logical)
+            return Code(f"k{len(self.numbers) - 1}", Form.NUMBER)
+        if isinstance(node, tree.Constant) and isinstance(node.value, bool):
+            return Code(str(node.value is True), Form.LOGICAL)
         if (cells := self._cells(node)) and len(cells) == 1:
             return cells[0]
-        if function is None:
+        function, (run, is_apart) = self._function(node), self._apart(node, False, True)
+        if is_apart:
+            logical, name = function is not None and function.signature.gives_logical, f"h{len(self.hoisted)}"
+            self.hoisted.append(Hoisted(run, logical, coerced))
+            if logical:
+                return Code(f"({name} != 0 if {name} == {name} else leave())", Form.LOGICAL)
+            return Code(name, Form.BOXED)
+        if function is None or function.indirect:
             raise Unsuited
         if isinstance(node, tree.Chain):
             coerced = function.signature.style is CallStyle.KERNEL
             result = self._emit(node.operands[0], coerced)
             for sign, operand in zip(node.operators, node.operands[1:], strict=True):
-                result = self._apply(registry.operator(sign), [result, self._emit(operand, coerced)])
+                result = self._apply(registry.operator(sign), [result, self._emit(operand, coerced)], coerced)
             return result
         return self._call(function, tree.children(node))
 
-    def _call(self, function: Function, args: tuple[Node, ...]) -> _Code:
+    def _call(self, function: Function, args: tuple[Node, ...]) -> Code:
         signature = function.signature
         if not signature.accepts(len(args)) or tree.EmptyArgument in map(type, args):
             raise Unsuited
         if function.picks == "by condition":
-            test, first, second = [*map(self._emit, args), _Code("False", True)][:3]
-            if first.text == "leave()":
-                first = first._replace(logical=second.logical)
-            unchecked = first.unchecked or second.unchecked
-            other = second.text if first.logical == second.logical else "leave()"
-            return _Code(f"({first.text} if {self._tidy(test)} else {other})", first.logical, unchecked)
+            return self._as.choice(*[*map(self._emit, args), Code("False", Form.LOGICAL)][:3])
         if function.picks == "first":
-            return self._emit(args[0])
+            first = self._emit(args[0])
+            return Code(self._as.unless_number(first, "sound"), Form.BOXED) if first.form is Form.BOXED else first
         if signature.style is CallStyle.SAMPLE:
-            return self._apply(function, [code for arg in args for code in self._sample(arg)])
+            return self._grown(function, args) or self._apply(function, [c for arg in args for c in self._sample(arg)])
         if signature.style not in (CallStyle.KERNEL, CallStyle.GENERAL) or signature.takes_frame:
             raise Unsuited
         codes = []
         for arg, parameter in zip(args, signature.parameters(len(args)), strict=True):
             if parameter.kind.takes_value and not isinstance(arg, tree.Constant):
+                if function.toolpak:
+                    self._require_one_value(arg)
                 codes.append(self._emit(arg))
-            elif run := self._apart(arg, function.arrays, False):
-                self.fixed.append(run)
-                codes.append(_Code(f"g{len(self.fixed) - 1}", True, fixed=True))
-            else:
+                continue
+            run, is_apart = self._apart(arg, function.arrays, False)
+            if not is_apart:
                 raise Unsuited
+            self.fixed.append(run)
+            codes.append(Code(f"g{len(self.fixed) - 1}", Form.OPERAND))
         return self._apply(function, codes)
 
-    def _sample(self, node: Node) -> list[_Code]:
+    def _grown(self, function: Function, args: tuple[Node, ...]) -> Code | None:
+        read = self._compiler.single_read(args[0])
+        folds = function.running and function.on_floats and function.signature.parameters(1)[0].kind is KINDS["Sample"]
+        if not (folds and len(args) == 1 and read and self._live.get(read) == GROWING):
+            return None
+        self.growing.append((function, read))
+        return Code("r{0}(b{0}_0, b{0}_1, b{0}_2)".format(len(self.growing) - 1), Form.UNCHECKED)
+
+    def _sample(self, node: Node) -> list[Code]:
         """An aggregate's argument, which has to be a small range or sure to be one value."""
         if cells := self._cells(node):
             return cells
+        self._require_one_value(node)
+        return [self._emit(node)]
+
+    def _require_one_value(self, node: Node) -> None:
         for part in tree.walk(node):
             read, function = self._compiler.single_read(part), self._function(part)
             simple = isinstance(part, tree.Number | tree.Constant | tree.Parentheses)
@@ -158,45 +186,49 @@ class Loop:
                 or (function and (function.signature.single_result or function.picks == "by condition"))
             ):
                 raise Unsuited
-        return [self._emit(node)]
-
-    def _tidy(self, code: _Code, keep_infinity: bool = False) -> str:
-        if code.logical or not code.unchecked:
-            return code.text
-        self._temporaries += 1
-        return tidied(code.text, f"t{self._temporaries}", keep_infinity)
 
     def _passed(self, callee: Any) -> str:
         """The variable by which the loop gets a Python function."""
         self.functions.append(callee)
         return f"f{len(self.functions) - 1}"
 
-    def _apply(self, function: Function, args: list[_Code]) -> _Code:
-        signature, logical = function.signature, function.signature.gives_logical
-        texts = [self._tidy(arg, function.keeps_infinity) for arg in args]
-        listed = ", ".join(texts)
+    def _apply(self, function: Function, args: list[Code], coerced: bool = False) -> Code:
+        signature, forms = function.signature, [arg.form for arg in args]
+        logical, is_sample = signature.gives_logical, signature.style is CallStyle.SAMPLE
+        if function.compares and {Form.BOXED, Form.LOGICAL} & set(forms):
+            return self._as.comparison(self._passed(function.on_floats), self._passed(function.body), *args)
         if not function.on_floats or any(
-            arg.fixed or (arg.logical and parameter.kind not in _TRUTHS)
-            for arg, parameter in zip(args, signature.parameters(len(args)), strict=True)
+            form is Form.OPERAND or (form is Form.LOGICAL and not coerced and parameter.kind not in _TRUTHS)
+            for form, parameter in zip(forms, signature.parameters(len(args)), strict=True)
         ):
-            expected = "logical" if logical else "number"
-            return _Code(f"{expected}({self._passed(function.once(len(args)))}(frame, [{listed}]))", logical)
+            # An aggregate treats text and logicals in a reference otherwise than those that it is handed.
+            listed = ", ".join(self._as.unless_number(arg, "refuse" if is_sample else "unbox") for arg in args)
+            call = f"{self._passed(function.once(len(args)))}(frame, [{listed}])"
+            return Code(f"logical({call})", Form.LOGICAL) if logical else Code(f"box({call})", Form.BOXED)
+        texts = [self._as.number(arg, coerced, function.keeps_infinity) for arg in args]
         if function.arithmetic:
-            return _Code(spelled_out(function.on_floats, texts), unchecked=True)
-        listed = f"({listed},)" if signature.style is CallStyle.SAMPLE else listed
-        return _Code(f"{self._passed(function.on_floats)}({listed})", logical, unchecked=True)
+            return Code(spelled_out(function.on_floats, texts), Form.UNCHECKED)
+        listed = f"({', '.join(texts)},)" if is_sample else ", ".join(texts)
+        return Code(f"{self._passed(function.on_floats)}({listed})", Form.LOGICAL if logical else Form.UNCHECKED)
 
-    def _source(self, code: _Code) -> str:
+    def run(self, template: str) -> Any:
+        """The generated function, in one of the templates of `loop_source`."""
+
         def numbered(letter: str, items: list[Any]) -> list[str]:
             return [f"{letter}{at}" for at in range(len(items))]
 
-        cells = [(at, f"{at}_{i}") for at, read in enumerate(self.reads) for i in range(self._live[read])]
-        hoisted = numbered("h", self.hoisted)
-        return loop_source(
-            shared=numbered("v", self.reads) + numbered("f", self.functions) + numbered("g", self.fixed),
-            varying=[f"a{name}" for _, name in cells] + numbered("k", self.numbers) + hoisted,
-            loads={f"x{name}": f"v{at}[a{name}]" for at, name in cells},
-            hoisted=hoisted,
-            expression=code.text,
-            logical=code.logical,
-        )
+        if template not in self._runs:
+            cells = [(at, f"{at}_{i}") for at, read in enumerate(self.reads) for i in range(self._live[read])]
+            shared = ["frame", "frame_at", "unbox", "box", *numbered("v", self.reads), *numbered("r", self.growing)]
+            varying = [f"a{name}" for _, name in cells] + [
+                f"{b}_{i}" for b in numbered("b", self.growing) for i in "012"
+            ]
+            source = template.format(
+                shared=", ".join(shared + numbered("f", self.functions) + numbered("g", self.fixed)),
+                varying=", ".join(varying + numbered("k", self.numbers) + numbered("h", self.hoisted)),
+                loads="; ".join(f"x{name} = v{at}[a{name}]" for at, name in cells),
+                loaded=", ".join(f"x{name}" for _, name in cells),
+                result=self._result,
+            )
+            self._runs[template] = compiled(source)
+        return self._runs[template]

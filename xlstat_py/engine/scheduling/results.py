@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import compress
+
 import numpy as np
 
 from ...functions.declaring.frame import Frame
@@ -64,13 +67,65 @@ class Results:
         if self._book.precision_as_displayed:
             block.sheet.round_as_displayed(block.rect)
 
+    def put_arrays(self, blocks: list[Block], results: Cells) -> None:
+        """`put_array` for copies of one formula, with results of one shape."""
+        if not blocks:
+            return
+        (height, width), sheet = results.shape[1:], blocks[0].sheet
+        rects = np.array([block.rect for block in blocks])
+        wanted = np.column_stack((rects[:, :2], rects[:, :2] + (height, width)))
+        is_ready = (rects == wanted).all(axis=1)
+        self._meter.work(np.count_nonzero(is_ready) * height * width * _WORK_OF_A_RESULT)
+        if blocks[0].mode is Mode.DYNAMIC and not is_ready.all():
+            growing = (~is_ready & (rects <= wanted).all(axis=1)).nonzero()[0]
+            is_ready[self._grow([blocks[lane] for lane in growing.tolist()], wanted[growing], growing)] = True
+        elif not is_ready.all():
+            results, is_ready = arrays.fitted_all(results, blocks[0].rect), np.ones(len(blocks), np.bool_)
+            self._meter.work(results.size * _WORK_OF_A_RESULT)
+        sheet.store.put(arrays.addresses_of(sheet, wanted[is_ready], results.shape[1:]), results[is_ready])
+        for block, result, ready in zip(blocks, results, is_ready.tolist(), strict=True):
+            if ready:
+                self._stale.blocked_spills.pop(block, None)
+                self._meter.keep(block, result.size * _BYTES_OF_A_RESULT)
+            else:
+                self.put_array(block, result)
+
+    def _grow(self, spills: list[Block], wanted: Ints, lanes: Ints) -> Ints:
+        """Give larger rectangles of one shape to all the spills that nothing is in the way of, and say which those are."""
+        if not spills or any(self._resizes.get(spill, 0) > _MOST_RESIZES for spill in spills):
+            return lanes[:0]
+        sheet, shape = spills[0].sheet, Rect(*wanted[0].tolist()).shape
+        self._meter.array(len(spills) * shape[0] * shape[1], _WORK_OF_A_RESULT)
+        numbers = np.array([spill.number for spill in spills])
+        free = arrays.are_free(self._book, sheet, numbers, wanted, shape)
+        if free.any():
+            self._meter.room(np.count_nonzero(free) * shape[0] * shape[1] * _BYTES_OF_A_RESULT)
+            rows, cols = np.broadcast_arrays(*arrays.cells_of(wanted[free], shape))
+            if not sheet.store.addresses(rows, cols).all():
+                sheet.store.cover_cells(rows.ravel(), cols.ravel())
+            sheet.store.put_owners(sheet.store.addresses(rows, cols), numbers[free, None, None])
+            sheet.forget()
+            for spill, rect in zip(compress(spills, free.tolist()), wanted[free].tolist(), strict=True):
+                self._note_resize(spill)
+                spill.rect = Rect(*rect)
+        return lanes[free]
+
+    def _note_resize(self, block: Block) -> None:
+        self._resized.append((block, block.rect))
+        self._resizes[block] = self._resizes.get(block, 0) + 1
+        self._owners.forget()
+        self.resize_count += 1
+
     def put_guess(self, cell: Cell, guess: Cells | float) -> None:
         """A value from which an iteration starts."""
         store = self._store_of(cell[0])
-        store.put(store.rect_addresses(extent(cell)), guess)
+        is_plain = cell[0].mode is Mode.PLAIN
+        store.put(store.address(cell[1], cell[2]) if is_plain else store.rect_addresses(cell[0].rect), guess)
 
-    def lend(self, sheet: Sheet) -> memoryview:
+    def lend(self, sheet: Sheet, written: Iterable[Block] = ()) -> memoryview:
         """The cells, for a generated loop to read and write, until `resize_count` changes."""
+        for block in written if self._stale.dependents.asleep else ():
+            self._stale.dependents.wake(block)
         return sheet.store.lend_values()
 
     def give_up(self, cells: list[Cell], reason: str, error: ExcelError) -> None:
@@ -97,10 +152,7 @@ class Results:
             wanted, result = Rect.cell(top, left), np.full((1, 1), ERROR_CELLS[SPILL])
         self.afford(block, wanted)
         if wanted != block.rect:
-            self._resized.append((block, block.rect))
-            self._resizes[block] = self._resizes.get(block, 0) + 1
-            self._owners.forget()
-            self.resize_count += 1
+            self._note_resize(block)
             block.resize(wanted)
         return result
 
@@ -109,10 +161,11 @@ class Results:
         if not self._resized:
             return False
         resized, self._resized = self._resized, []
-        spills = {block for block, _ in resized}
+        changes = arrays.joined((block.sheet, block.rect) for block, _ in resized)
         for block, old in resized:
-            changes = [(block.sheet, block.rect), *self._stale.unblock(block.sheet, old, block)]
-            self._stale.propagate(changes, spared=spills)
+            if old.hull(block.rect) != block.rect:
+                changes += self._stale.unblock(block.sheet, old, block)
+        self._stale.propagate(changes, spared={block for block, _ in resized})
         return True
 
 

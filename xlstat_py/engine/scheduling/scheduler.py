@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from ...model.blocks import Block, owners_in
 from ...model.sheet import Pending, Sheet
@@ -64,6 +64,7 @@ class Scheduler:
         self._by_stage: tuple[list[Strategy], ...] = ()
         self._running: set[int] = set()
         self._depth = 0
+        self._helpers: dict[Callable[[Scheduler], Any], Any] = {}
 
     def fork(self) -> Scheduler:
         """One that goes on from here by itself, for a trial of the same workbook."""
@@ -98,6 +99,8 @@ class Scheduler:
                 # A cycle may have been left with its first guesses, which must not pass for results.
                 self.stale.mark_all(sound=False)
                 raise
+            finally:
+                self._helpers = {}
 
     def _is_current(self, sheet: Sheet, rect: Rect) -> bool:
         return not self.stale.spills() and self.stale.blocks.keys().isdisjoint(owners_in(sheet, rect))
@@ -129,11 +132,21 @@ class Scheduler:
             self._depth -= 1
         return True
 
+    def is_running(self, block: Block) -> bool:
+        """Whether it is in the job that a strategy is working on, or in one that waits for that."""
+        return block.number in self._running
+
+    def for_this_pass(self, make: Callable[[Scheduler], T]) -> T:
+        """For strategies, one helper of a kind that they share."""
+        if make not in self._helpers:
+            self._helpers[make] = make(self)
+        return self._helpers[make]
+
     def _pass(self, wanted: tuple[Sheet, Rect] | None) -> None:
         stale, blocks = self.stale.blocks, self.book.blocks
         self.stale.everything, self.wants_everything = False, wanted is None
         self.problems.drop_outdated()
-        self._by_stage = [], [], []
+        self._by_stage, self._helpers = ([], [], []), {}
         for strategy in self._strategies:
             self._by_stage[strategy.stage].append(strategy(self))
         if wanted is not None:

@@ -6,5 +6,6 @@ from .cell_by_cell import CellByCell
 from .first_try import FirstTry
 from .recurrences import Recurrence
 from .same_shape import SameShape
+from .waves import Waves
 
-STRATEGIES = (SameShape, FirstTry, Recurrence, ArrayCopies, Batches, CellByCell)
+STRATEGIES = (SameShape, FirstTry, Waves, Recurrence, ArrayCopies, Batches, CellByCell)

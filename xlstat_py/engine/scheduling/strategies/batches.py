@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from ....model.blocks import Block, Mode
+from ....model.sheet import Pending
 from ....values.cells import Ints
 from ... import batching
 from ..jobs import Job, Stage
 from ..scheduler import Scheduler, Strategy
 from .cell_by_cell import calculate_with_inputs
+from .waves import calculate_in_waves
 
 
 class Batches(Strategy):
@@ -27,7 +29,11 @@ class Batches(Strategy):
 
 def calculate_in_batches(scheduler: Scheduler, block: Block, rows: Ints, cols: Ints) -> None:
     """The cells that no batch can hold go one by one at once, since a later batch may read them."""
-    for lanes, batch in batching.batches_of_cells(scheduler.evaluator, block, rows, cols, scheduler.calculate_inputs):
+
+    def calculate_inputs(pending: Pending) -> bool:
+        return scheduler.calculate_inputs(pending) or calculate_in_waves(scheduler, pending)
+
+    for lanes, batch in batching.batches_of_cells(scheduler.evaluator, block, rows, cols, calculate_inputs):
         if batch:
             scheduler.results.put_pending(*batch)
         else:

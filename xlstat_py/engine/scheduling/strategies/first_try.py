@@ -10,7 +10,7 @@ from ....values.errors import Uncalculable
 from ... import batching
 from ..jobs import Job, Stage
 from ..scheduler import Scheduler, Strategy
-from .cell_by_cell import calculate_formula
+from .one_formula import calculate_formula
 
 _WORTH_A_TRY = 2000
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from .stepping import calculate_in_order, run_steps, steps_of
 
 _WIDE_STEP = 48
 """From this many cells of a block in each step, a batch for each step beats a loop over the cells."""
+_WIDE_WITHOUT_LOOPS = 6
+_FEW = 20
+"""Reads are few if they are less than one in this many."""
 _DIRECTIONS = [(0, 1), (1, 1), (0, -1), (1, -1)]
 """Down, right, up and left, as an axis and a sign."""
 
@@ -37,20 +41,36 @@ def _lead(read: Read, params: Params, own: Rect, target: Rect, axis: int, sign: 
     return max(leads)
 
 
-def _plan(links: Sequence[Link], blocks: list[Block]) -> tuple[int, int, list[Block]]:
-    """The direction in which fewest reads look ahead, and the order of the blocks within one step."""
-    plans: list[tuple[int, int, int, list[int]]] = []
+class _Plan(NamedTuple):
+    axis: int
+    sign: int
+    blocks: list[Block]
+    """In their order within one step."""
+    has_chains: bool
+    """Whether a block's cells may read each other within one step."""
+
+
+def _plan(links: Sequence[Link], blocks: list[Block]) -> _Plan:
+    """The direction in which fewest reads look ahead. A few small blocks must not decide it for the large ones."""
+    plans: list[tuple[int, int, int, int, list[int]]] = []
+    weights = [min(block.rect.size, target.rect.size) for block, target, _ in links]
     for axis, sign in _DIRECTIONS:
         leads = [_lead(read, block.params, block.rect, target.rect, axis, sign) for block, target, read in links]
-        plans.append((sum([lead > 0 for lead in leads]), leads.count(0), len(plans), leads))
-        if plans[-1][:2] == (0, 0):
-            return axis, sign, blocks
-    *_, best, leads = min(plans)
+        ahead = chained = 0
+        for (block, target, _), lead, weight in zip(links, leads, weights, strict=True):
+            ahead += weight * (lead > 0)
+            chained += weight * (lead == 0 and block is target)
+        plans.append((ahead, chained, leads.count(0), len(plans), leads))
+        if max(leads, default=-1) < 0:
+            return _Plan(axis, sign, blocks, False)
+    total = sum(weights)
+    _, chained, _, best, leads = min(plans, key=lambda plan: (plan[0] * _FEW // total, plan[1] * _FEW // total, plan))
     needs: dict[Block, list[Block]] = {block: [] for block in blocks}
     for (block, target, _), lead in zip(links, leads, strict=True):
         if lead >= 0:
             needs[block].append(target)
-    return *_DIRECTIONS[best], [block for part in components(blocks, needs.__getitem__) for block in reversed(part)]
+    order = [block for part in components(blocks, needs.__getitem__) for block in reversed(part)]
+    return _Plan(*_DIRECTIONS[best], order, chained * _FEW >= total)
 
 
 class Recurrence(Strategy):
@@ -65,7 +85,7 @@ class Recurrence(Strategy):
         def is_live(block: Block, read: Read) -> bool:
             return (block, read) in live
 
-        axis, sign, blocks = _plan(job.links, job.blocks)
+        axis, sign, blocks, has_chains = _plan(job.links, job.blocks)
         cells = [scheduler.stale.pending_cells(block) for block in blocks]
         frames = [scheduler.evaluator.frame(b, *found) for b, found in zip(blocks, cells, strict=True) if len(found[0])]
         spans = {frame.strip and (frame.strip[axis], frame.strip[axis + 2], frame.size) for frame in frames}
@@ -78,7 +98,9 @@ class Recurrence(Strategy):
         ranks = np.arange(len(blocks)).repeat([len(rows) for rows, _ in cells])
         slices = sign * (cols if axis else rows) * len(blocks) + ranks
         steps = sum(block.rect.shape[axis] if block.mode is Mode.PLAIN else 1 for block in blocks)
-        if len(rows) >= _WIDE_STEP * steps and not scheduler.book.precision_as_displayed:
+        draws = any("volatile" in scheduler.evaluator.program(block).traits for block in blocks)
+        wide = _WIDE_WITHOUT_LOOPS if draws else _WIDE_STEP
+        if len(rows) >= wide * steps and not has_chains and not scheduler.book.precision_as_displayed:
             for lanes in groups(slices):
                 calculate_in_batches(scheduler, blocks[ranks[lanes[0]]], rows[lanes], cols[lanes])
         else:

@@ -1,0 +1,62 @@
+"""Expressions of a generated loop, and how one kind of them becomes another."""
+
+from __future__ import annotations
+
+from enum import Enum
+from itertools import count
+from typing import NamedTuple
+
+from .loop_source import tidied, unless_number
+
+
+class Form(Enum):
+    NUMBER = "a float that Excel could hold"
+    UNCHECKED = "a float that may be infinite, subnormal or a negative zero"
+    LOGICAL = "a bool"
+    BOXED = "any cell as a float, even a pending one"
+    OPERAND = "a range or a constant, as a function takes it"
+
+
+class Code(NamedTuple):
+    text: str
+    form: Form
+
+
+class Conversions:
+    """It hands out the temporary variables of one loop."""
+
+    def __init__(self) -> None:
+        self._names = map("t{}".format, count())
+
+    def number(self, code: Code, coerced: bool = False, keep_infinity: bool = False) -> str:
+        """Unless it is `coerced`, a logical stays a bool and a blank is left to the general path."""
+        if code.form is Form.BOXED:
+            return self.unless_number(code, "zero" if coerced else "refuse")
+        if code.form is Form.LOGICAL and coerced:
+            return f"(1.0 if {code.text} else 0.0)"
+        return tidied(code.text, next(self._names), keep_infinity) if code.form is Form.UNCHECKED else code.text
+
+    def unless_number(self, code: Code, helper: str) -> str:
+        return unless_number(code.text, next(self._names), helper) if code.form is Form.BOXED else self.number(code)
+
+    def boxed(self, code: Code) -> str:
+        if code.form is Form.LOGICAL:
+            return f"(TRUE if {code.text} else FALSE)"
+        return code.text if code.form is Form.BOXED else self.number(code)
+
+    def result(self, code: Code) -> str:
+        return self.boxed(code) if code.form is Form.LOGICAL else self.unless_number(code, "result")
+
+    def choice(self, test: Code, first: Code, second: Code) -> Code:
+        condition, forms = self.unless_number(test, "truth"), {first.form, second.form}
+        if len(forms) == 1 or forms == {Form.NUMBER, Form.UNCHECKED}:
+            form = first.form if len(forms) == 1 else Form.UNCHECKED
+            return Code(f"({first.text} if {condition} else {second.text})", form)
+        return Code(f"({self.boxed(first)} if {condition} else {self.boxed(second)})", Form.BOXED)
+
+    def comparison(self, of_numbers: str, of_cells: str, left: Code, right: Code) -> Code:
+        """`of_numbers` and `of_cells` name the two functions that can compare."""
+        a, b = next(self._names), next(self._names)
+        both = f"(({a} := {self.boxed(left)}) == {a}) & (({b} := {self.boxed(right)}) == {b})"
+        others = f"{of_cells}(unbox(sound({a}) if {a} != {a} else {a}), unbox(sound({b}) if {b} != {b} else {b}))"
+        return Code(f"({of_numbers}({a}, {b}) if {both} else {others})", Form.LOGICAL)
