@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...model.blocks import Block, Mode
+from ...model.blocks import Block
 from ...model.grids import Area
 from ...syntax.addresses import Rect
 from ...values.cells import PENDING_CELL, Cells, is_blank
 from ...values.errors import REF, Uncalculable
 from ..scheduling.scheduler import Scheduler
 from .axis import Input
-from .running import Output, run_scenarios
+from .running import Output, run_scenarios, volatile_blocks
 from .what_if import scratch, substitute
 
 _WORK_OF_A_STEP = 100_000
@@ -57,8 +57,7 @@ def data_table(scheduler: Scheduler, block: Block) -> Cells:
     # With other inputs the formulas may read cells that they do not read now.
     scheduler.evaluator.reached(block)
     # Excel calculates the whole workbook for each scenario, which is how people simulate with it.
-    formula_blocks = (each for each in book.blocks.values() if each.mode is not Mode.DATA_TABLE)
-    volatile = [each for each in formula_blocks if "volatile" in scheduler.evaluator.program(each).traits]
+    volatile = volatile_blocks(scheduler)
     scheduler.tables_in_progress.add(block)
     key = book.draws.key
     try:

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...model.blocks import Block
+from ...model.blocks import Block, Mode
 from ...model.grids import Area
+from ...model.sheet import Sheet
+from ...syntax.addresses import Rect
 from ...values.cells import PENDING_CELL, Cells
 from ...values.errors import Uncalculable
 from ..evaluator import Abandon
+from ..scheduling.graph import components
 from ..scheduling.problems import extent
 from ..scheduling.scheduler import Scheduler
 from .axis import Input, ScenarioAxis
 from .what_if import scratch, substitute
 
 _VALUES_AT_ONCE = 1 << 25
-_MOST_LANES = 15_000
+_MOST_LANES, _FEW_SCENARIOS = 15_000, 500
 _CELLS_PER_STEP = 200
 """A block calculates about this many cells in the time that one cell takes by itself."""
 _WORK_OF_A_SCENARIO, _WORK_OF_A_CELL = 150_000, 100
@@ -39,11 +42,32 @@ class Output(NamedTuple):
         return cls(area, read)
 
 
+def volatile_blocks(scheduler: Scheduler) -> list[Block]:
+    formulas = (block for block in scheduler.book.blocks.values() if block.mode is not Mode.DATA_TABLE)
+    return [block for block in formulas if "volatile" in scheduler.evaluator.program(block).traits]
+
+
 def _draw_anew(trial: Scheduler, volatile: Sequence[Block]) -> None:
     for block in volatile:
         trial.book.draws.renew(block, block.rect)
     if marked := [(block.sheet, block.rect) for block in volatile if trial.stale.mark(block, block.rect)]:
         trial.stale.propagate(marked)
+
+
+def _outside_cycles(trial: Scheduler, outputs: Sequence[Area]) -> Iterator[Block]:
+    """The stale blocks that the outputs need and that do not read themselves, each after those that it reads."""
+    stale, blocks, reads = trial.stale.blocks, trial.book.blocks, dict[int, list[int]]()
+
+    def stale_in(sheet: Sheet, rect: Rect) -> list[int]:
+        return [number for number in trial.owners.within(sheet, rect) if number in stale]
+
+    def successors(number: int) -> list[int]:
+        inputs = trial.evaluator.inputs(blocks[number], stale[number])
+        return reads.setdefault(number, [other for _, sheet, rect in inputs for other in stale_in(sheet, rect)])
+
+    for first, *others in components([n for area in outputs for n in stale_in(area.sheet, area.rect)], successors):
+        if not others and first not in reads[first]:
+            yield blocks[first]
 
 
 def _on_the_axis(
@@ -58,14 +82,13 @@ def _on_the_axis(
     chunk = max(1, min(_MOST_LANES, _VALUES_AT_ONCE // (cells + len(inputs))))
     if book.precision_as_displayed or cells * -(-count // chunk) > count * (len(stale) + cells / _CELLS_PER_STEP):
         raise Abandon
-    axis = ScenarioAxis(trial, cells + len(inputs), min(chunk, count), renewals)
+    axis = ScenarioAxis(trial, renewals)
     results = [np.empty((count, *area.shape)) for area in outputs]
-    # A spill may grow into cells that the outputs read as blank, so each has to be seen to keep its size.
-    axis.order = {(block, *block.rect[:2]): None for block in map(book.blocks.__getitem__, trial.stale.spills())}
     for start in range(0, count, chunk):
-        with axis.meter.allowing(lambda: book.cells_held() + min(chunk, count) * cells):
+        with trial.evaluator.meter.allowing(lambda: book.cells_held() + min(chunk, count) * cells):
             axis.start([(area, values[start : start + chunk]) for area, values in inputs], start)
-            axis.calculate(list(axis.order))
+            for block in _outside_cycles(trial, outputs) if count <= min(chunk, _FEW_SCENARIOS) else ():
+                axis.calculate_block(block)
             for result, area in zip(results, outputs, strict=True):
                 result[start : start + chunk] = axis.read(area)
     return results
@@ -75,9 +98,11 @@ def _in_a_loop(
     trial: Scheduler, inputs: Sequence[Input], outputs: Sequence[Output], volatile: Sequence[Block]
 ) -> list[Cells | list[Cells]]:
     results: list[list[Cells]] = [[] for _ in outputs]
+    # As on the axis, each scenario is a change of the inputs, even if it has the values of the one before.
+    always = trial.renews and bool(volatile_blocks(trial))
     for scenario in range(len(inputs[0][1])):
         for area, values in inputs:
-            substitute(trial, area.sheet, area.rect[:2], values.item(scenario))
+            substitute(trial, area.sheet, area.rect[:2], values.item(scenario), always)
         _draw_anew(trial, volatile)
         stale = sum(rect.size for rect in trial.stale.blocks.values())
         trial.evaluator.meter.work(_WORK_OF_A_SCENARIO + _WORK_OF_A_CELL * stale)

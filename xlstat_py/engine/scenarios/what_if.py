@@ -36,15 +36,15 @@ def collapse_spill(scheduler: Scheduler, block: Block) -> None:
     scheduler.changed(block.sheet, spill)
 
 
-def substitute(trial: Scheduler, sheet: Sheet, place: tuple[int, int], value: float) -> None:
-    """Put a boxed value into a cell of a scratch scheduler."""
+def substitute(trial: Scheduler, sheet: Sheet, place: tuple[int, int], value: float, always: bool = False) -> None:
+    """Put a boxed value into a cell of a scratch scheduler. With `always`, even its own value is a change."""
     store, cell = sheet.store, Rect.cell(*place)
     block = trial.book.block_at(sheet, *place)
     if block and block.mode is Mode.DYNAMIC:
         collapse_spill(trial, block)
     store.cover(cell)
     address = store.address(*place)
-    if store.owners[address] or bits(store.values[address]) != bits(np.array(value)):
+    if always or store.owners[address] or bits(store.values[address]) != bits(np.array(value)):
         store.put(address, value)
         store.put_owners(address, 0)
         sheet.has_formulas |= bool(is_pending(store.values[address]))
