@@ -80,7 +80,8 @@ def _on_the_axis(
     stale = trial.stale.blocks
     cells = sum(rect.size for rect in stale.values())
     chunk = max(1, min(_MOST_LANES, _VALUES_AT_ONCE // (cells + len(inputs))))
-    if book.precision_as_displayed or cells * -(-count // chunk) > count * (len(stale) + cells / _CELLS_PER_STEP):
+    steps = len(stale) + cells / (1 if book.iteration else _CELLS_PER_STEP)
+    if book.precision_as_displayed or cells * -(-count // chunk) > count * steps:
         raise Abandon
     axis = ScenarioAxis(trial, renewals)
     results = [np.empty((count, *area.shape)) for area in outputs]
