@@ -39,7 +39,7 @@ def used(monkeypatch):
         ("SameShape", {f"B{row}": f"=A1+{row}" for row in range(1, 61)}, "B60", 61),
         ("FirstTry", {"B1:B60": "=A1*2"}, "B60", 120),
         ("Recurrence", {"B2:B60": "=B1+A2"}, "B60", 1829),
-        ("ArrayCopies", {f"B{row}": f"=SUM($A$1:$A$3*A{row})" for row in range(1, 11)}, "B10", 60),
+        ("Copies", {f"B{row}": f"=SUM($A$1:$A$3*A{row})" for row in range(1, 11)}, "B10", 60),
         ("Batches", {"B1:B3000": "=A1*2"}, "B60", 120),
         ("CellByCell", {"B1": "=SEQUENCE(3)"}, "B3", 3),
     ],
@@ -56,7 +56,7 @@ def test_each_strategy_takes_its_kind(used, name, formulas, ref, expected):
 
 def test_the_architecture_page_lists_the_strategies_in_order():
     page = (Path(__file__).parents[2] / "docs/architecture.md").read_text(encoding="utf-8")
-    listed = re.findall(r"^\| `(\w+)` \| (Workbook|Unordered|Ordered) \|", page, re.MULTILINE)
+    listed = re.findall(r"^\| `(\w+)` \| (Together|Unordered|Ordered) \|", page, re.MULTILINE)
     assert listed == [(strategy.__name__, strategy.stage.name.title()) for strategy in STRATEGIES]
 
 

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from ...model.blocks import Block
 from ..compiling.reads import Read
 
+MANY_BLOCKS = 8
+
 
 class Stage(IntEnum):
-    """How much is known of the order when a job is offered. A calculation of one range has only the last stage."""
+    """How much is known of the order when a job is offered. A calculation of one range skips the second stage."""
 
-    WORKBOOK = 0
-    """All the stale blocks at once."""
+    TOGETHER = 0
+    """Many blocks at once: all the stale ones, or those that one formula or one range needs."""
     UNORDERED = 1
     """One block, before anyone has asked what it reads."""
     ORDERED = 2

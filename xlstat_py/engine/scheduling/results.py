@@ -61,6 +61,9 @@ class Results:
 
     def put_array(self, block: Block, result: Cells) -> None:
         """A dynamic array spills. Any other has been afforded, and fills the range that it has."""
+        if result.size == 1 == block.rect.size:
+            self._stale.blocked_spills.pop(block, None)
+            return self.put_cell(block, block.rect.top, block.rect.left, result.item(0))
         fitted = self._spill(block, result) if block.mode is Mode.DYNAMIC else arrays.fitted(result, block.rect)
         store = self._store_of(block)
         store.put(store.rect_addresses(block.rect), fitted)
@@ -122,10 +125,13 @@ class Results:
         is_plain = cell[0].mode is Mode.PLAIN
         store.put(store.address(cell[1], cell[2]) if is_plain else store.rect_addresses(cell[0].rect), guess)
 
-    def lend(self, sheet: Sheet, written: Iterable[Block] = ()) -> memoryview:
-        """The cells, for a generated loop to read and write, until `resize_count` changes."""
-        for block in written if self._stale.dependents.asleep else ():
+    def expect(self, blocks: Iterable[Block]) -> None:
+        """Before they get results through `lend`, or in the frame of another block."""
+        for block in blocks if self._stale.dependents.asleep else ():
             self._stale.dependents.wake(block)
+
+    def lend(self, sheet: Sheet) -> memoryview:
+        """The cells, for a generated loop to read and write, until `resize_count` changes."""
         return sheet.store.lend_values()
 
     def give_up(self, cells: list[Cell], reason: str, error: ExcelError) -> None:

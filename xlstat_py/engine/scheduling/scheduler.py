@@ -6,7 +6,8 @@ The order only makes it fast. What makes it right is that reading a stale cell r
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar
 
 from ...model.blocks import Block, owners_in
@@ -17,7 +18,7 @@ from ...values.meter import Exhausted
 from ..compiling.reads import Read
 from ..evaluator import Evaluator
 from .graph import components
-from .jobs import Job, Stage
+from .jobs import MANY_BLOCKS, Job, Stage
 from .owners import Owners
 from .problems import Problems, extent
 from .results import Results
@@ -58,8 +59,6 @@ class Scheduler:
         self.tables_in_progress: set[Block] = set()
         self.renews = True
         """Whether a formula draws new random numbers when an edit changes its inputs."""
-        self.wants_everything = False
-        """Whether this pass is for the whole workbook, so that no work done ahead is wasted."""
         self._strategies = strategies
         self._by_stage: tuple[list[Strategy], ...] = ()
         self._running: set[int] = set()
@@ -132,6 +131,20 @@ class Scheduler:
             self._depth -= 1
         return True
 
+    def waiting_blocks(self, numbers: Iterable[int]) -> list[Block]:
+        """Those that are stale and that no strategy is working on."""
+        stale, blocks = self.stale.blocks, self.book.blocks
+        return [blocks[number] for number in dict.fromkeys(numbers) if number in stale and number not in self._running]
+
+    @contextmanager
+    def running(self, blocks: list[Block]) -> Iterator[None]:
+        """While a strategy works on a part of its job, nothing else takes those blocks as a whole."""
+        self._running.update(numbers := [block.number for block in blocks])
+        try:
+            yield
+        finally:
+            self._running.difference_update(numbers)
+
     def is_running(self, block: Block) -> bool:
         """Whether it is in the job that a strategy is working on, or in one that waits for that."""
         return block.number in self._running
@@ -144,7 +157,7 @@ class Scheduler:
 
     def _pass(self, wanted: tuple[Sheet, Rect] | None) -> None:
         stale, blocks = self.stale.blocks, self.book.blocks
-        self.stale.everything, self.wants_everything = False, wanted is None
+        self.stale.everything = False
         self.problems.drop_outdated()
         self._by_stage, self._helpers = ([], [], []), {}
         for strategy in self._strategies:
@@ -153,10 +166,9 @@ class Scheduler:
             # Any spill might grow into the range or its inputs.
             self._in_order([*self.stale.spills(), *owners_in(*wanted)])
             return
-        workbook, unordered, _ = self._by_stage
-        self._offer(Job([blocks[number] for number in stale]), workbook)
+        self._offer_together(list(stale))
         for number in list(stale):
-            if number in stale and not self._offer(Job([blocks[number]]), unordered):
+            if number in stale and not self._offer(Job([blocks[number]]), self._by_stage[Stage.UNORDERED]):
                 self._in_order([number])
 
     def _offer(self, job: Job, strategies: list[Strategy]) -> bool:
@@ -166,8 +178,17 @@ class Scheduler:
                 return True
         return False
 
-    def _in_order(self, numbers: Iterable[int]) -> None:
+    def _offer_together(self, numbers: list[int]) -> None:
+        if len(numbers) >= MANY_BLOCKS and self._depth < _DEEPEST_INPUTS:
+            self._depth += 1
+            try:
+                self._offer(Job(self.waiting_blocks(numbers)), self._by_stage[Stage.TOGETHER])
+            finally:
+                self._depth -= 1
+
+    def _in_order(self, numbers: list[int]) -> None:
         """Calculate these blocks, after the blocks that they read."""
+        self._offer_together(numbers)
         stale, blocks, running, owners = self.stale.blocks, self.book.blocks, self._running, self.owners.within
         reads: dict[int, list[tuple[Read | None, int]]] = {}
 
@@ -175,7 +196,8 @@ class Scheduler:
             inputs = self.evaluator.inputs(blocks[number], stale[number]) if number in stale else []
             found = [(read, other) for read, sheet, rect in inputs for other in owners(sheet, rect) if other in stale]
             reads[number] = found
-            return [other for _, other in found if other not in running]
+            self._offer_together(others := [other for _, other in found if other not in running])
+            return others
 
         for component in components((n for n in numbers if n in stale and n not in running), successors):
             if members := {number: blocks[number] for number in sorted(component) if number in stale}:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
-from itertools import count, product
+from itertools import chain, count, product
 from typing import Any
 
 import numpy as np
 
 from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
-from ...syntax.addresses import Rect
+from ...syntax.addresses import Rect, reading_order
 from ...values.cells import PENDING_BITS, PENDING_CELL, Ints, bits, is_pending
 from ..evaluator import Evaluator
 from .dependents import Dependents
@@ -64,6 +64,20 @@ class Staleness:
         wanted = is_pending(store.window(store.values, rect)) & (store.window(store.owners, rect) == block.number)
         rows, cols = wanted.nonzero()
         return rows + rect.top, cols + rect.left
+
+    def pending_in(self, blocks: list[Block]) -> tuple[Ints, Ints, Ints]:
+        """`pending_cells` of many small blocks on one sheet, with the number of each cell's block."""
+        store, stale = blocks[0].sheet.store, self.blocks
+        rects = (stale[b.number] if b.mode is Mode.PLAIN else Rect.cell(*b.rect[:2]) for b in blocks)
+        top, left, bottom, right = np.fromiter(chain.from_iterable(rects), np.int64).reshape(-1, 4).T
+        sizes = (bottom - top) * (right - left)
+        members = np.arange(len(blocks)).repeat(sizes)
+        rows, cols = np.divmod(np.arange(len(members)) - (sizes.cumsum() - sizes)[members], (right - left)[members])
+        rows, cols, numbers = rows + top[members], cols + left[members], np.array([b.number for b in blocks])[members]
+        addresses = store.addresses(rows, cols)
+        wanted = (is_pending(store.values[addresses]) & (store.owners[addresses] == numbers)).nonzero()[0]
+        wanted = wanted[reading_order(rows[wanted], cols[wanted]).argsort(kind="stable")]
+        return rows[wanted], cols[wanted], numbers[wanted]
 
     def pending_formulas(self, block: Block) -> list[Cell]:
         """The same as a list. Many blocks are a cell or two, which are not worth an array."""

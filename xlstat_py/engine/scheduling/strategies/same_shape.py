@@ -3,49 +3,62 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import chain
 
 import numpy as np
 
 from ....model.blocks import Block, Mode
 from ....model.sheet import Sheet
-from ....values.cells import is_pending
 from ..jobs import Job, Stage
-from ..scheduler import Strategy
+from ..scheduler import Scheduler, Strategy
 from . import stepping
 
 _MANY_ALIKE = 48
-_SMALL_BLOCK = 8
+_SMALL_BLOCK, _SMALL_PIECE = 8, 64
+"""The second is for the pieces of a recurrence, for which the alternative is a loop for each."""
 
 
 class SameShape(Strategy):
-    stage = Stage.WORKBOOK
+    stage = Stage.TOGETHER
 
     def accepts(self, job: Job) -> bool:
         return len(job.blocks) >= _MANY_ALIKE
 
     def calculate(self, job: Job) -> bool:
-        for sheet, blocks in _alike_by_sheet(job.blocks).items():
-            store, places = sheet.store, np.full(self.scheduler.book.last_block + 1, -1)
-            places[[block.number for block in blocks]] = np.arange(len(blocks))
-            addresses = ((places[store.owners] >= 0) & is_pending(store.values)).nonzero()[0]
-            rows, cols = store.positions(addresses)
-            order = rows.argsort(kind="stable")
-            members = places[store.owners[addresses[order]]]
-            stepping.calculate_in_order(
-                self.scheduler, blocks, members, rows[order], cols[order], lambda _, read: read.sheet.has_formulas
-            )
-            self.scheduler.stale.finish(blocks)
+        by_shape, stale = defaultdict(list), self.scheduler.stale.blocks
+        for block in job.blocks:
+            top, left, bottom, right = block.rect
+            if (bottom - top) * (right - left) <= _SMALL_BLOCK and block.mode is Mode.PLAIN and block.number in stale:
+                by_shape[block.shape, block.sheet].append(block)
+        enough = max(_MANY_ALIKE, stepping.WORTH_A_LOOP)
+        _in_reading_order(self.scheduler, [*chain(*[alike for alike in by_shape.values() if len(alike) >= enough])])
         return False
 
 
-def _alike_by_sheet(blocks: list[Block]) -> dict[Sheet, list[Block]]:
-    by_shape = defaultdict(list)
-    for block in blocks:
-        top, left, bottom, right = block.rect
-        if (bottom - top) * (right - left) <= _SMALL_BLOCK and block.mode is Mode.PLAIN:
-            by_shape[block.shape, block.sheet].append(block)
+def step_through(scheduler: Scheduler, copies: list[Block]) -> None:
+    """For blocks that read each other. Rows of copies are left to the graph, since each may be a batch."""
+    stale = scheduler.stale.blocks
+    pieces = [block for block in copies if block.number in stale and _is_piece(block)]
+    if len(pieces) >= max(stepping.WORTH_A_LOOP, len(copies) // 2):
+        _in_reading_order(scheduler, pieces)
+
+
+def _is_piece(block: Block) -> bool:
+    height, width = block.rect.shape
+    return block.mode is not Mode.PLAIN or (height <= _SMALL_PIECE and width <= _SMALL_BLOCK)
+
+
+def _in_reading_order(scheduler: Scheduler, all_blocks: list[Block]) -> None:
     by_sheet: dict[Sheet, list[Block]] = defaultdict(list)
-    for (_, sheet), alike in by_shape.items():
-        if len(alike) >= max(_MANY_ALIKE, stepping.WORTH_A_LOOP):
-            by_sheet[sheet] += alike
-    return by_sheet
+    for block in all_blocks:
+        by_sheet[block.sheet].append(block)
+    for blocks in by_sheet.values():
+        if blocks := [block for block in blocks if block.number in scheduler.stale.blocks]:
+            rows, cols, numbers = scheduler.stale.pending_in(blocks)
+            order = (own := np.array([block.number for block in blocks])).argsort()
+            members = order[own.searchsorted(numbers, sorter=order)]
+            with scheduler.running(blocks):
+                stepping.calculate_in_order(
+                    scheduler, blocks, members, rows, cols, lambda _, read: read.sheet.has_formulas
+                )
+            scheduler.stale.finish(blocks)

@@ -47,7 +47,7 @@ class Shortcuts:
         # Such parts may keep what they derive from a range, which each round would have to make them forget.
         if not found or found.loop.has_general_parts:
             return None
-        scheduler.results.lend(block.sheet, [block])
+        scheduler.results.expect([block])
         call, own = found.loop.run(ONE_CELL)(*found.shared), block.sheet.store.addresses(frame.row, frame.col).tolist()
         return [partial(call, *lane) for lane in zip(own, *found.columns, strict=False)], found.loop.loaded_sheets
 

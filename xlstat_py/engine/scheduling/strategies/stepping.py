@@ -32,6 +32,8 @@ def calculate_in_order(
     scheduler: Scheduler, blocks: list[Block], members: Ints, rows: Ints, cols: Ints, is_live: IsLive
 ) -> None:
     """`members` gives each cell's index in `blocks`. The order should be that of dependency, but need not be."""
+    if not len(rows):
+        return
     keys: dict[tuple[Any, ...], int] = {}
     labels = [keys.setdefault((block.shape, block.sheet, block.mode is Mode.PLAIN), len(keys)) for block in blocks]
     kinds = np.array(labels, np.min_scalar_type(len(keys)))[members]
@@ -79,5 +81,6 @@ def steps_of(scheduler: Scheduler, blocks: list[Block], frame: Frame, is_live: I
     found = frame.size >= WORTH_A_LOOP and bound(scheduler, frame, lambda read: any(is_live(b, read) for b in blocks))
     if not found:
         return map(general, own)
+    results.expect(blocks)
     cells = zip(own, *found.columns, strict=False)
-    return found.loop.run(LOOP)(cells, results.lend(sheet, blocks), general, *found.shared)
+    return found.loop.run(LOOP)(cells, results.lend(sheet), general, *found.shared)
