@@ -199,6 +199,8 @@ class Compiler:
             return self.valued(found, array, as_value)
         find = self.programs.function if node.mark.startswith("_xleta.") else self.programs.custom_function
         function = None if node.prefix else find(node.name)
+        if function and function.volatile:
+            self.program.own_traits.add("volatile")
         return constant(NAME) if function is None else bindings.built_in_as_lambda(function)
 
     def call(self, node: tree.Call, array: bool, as_value: bool) -> Lazy:

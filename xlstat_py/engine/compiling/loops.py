@@ -43,6 +43,13 @@ class Hoisted(NamedTuple):
     """Whether it stands where a blank or a text is converted to a number."""
 
 
+class _Part(NamedTuple):
+    run: Lazy
+    is_apart: bool
+    """Whether it is sure to read no cell being calculated."""
+    traits: set[str]
+
+
 class Loop:
     """`live` has the ranges that may hold cells being calculated, each with its size if that is small, or 0.
 
@@ -60,7 +67,12 @@ class Loop:
         self.functions: list[Any] = []
         self.fixed: list[Lazy] = []
         """Ranges and constants that are passed to functions, and must be the same for all cells."""
+        self._branches, self._draws = 0, list[bool]()
+        """How many conditions the present node is under, and for each volatile part whether it is under any."""
         self._result = self._as.result(self._inline(with_last_addition(root), False))
+        # A random number depends on how many the cell has drawn, so only the last part may be one that is passed over.
+        if any(self._draws[:-1]):
+            raise Unsuited
         if max(accumulate((mark in "([") - (mark in ")]") for mark in self._result)) > _DEEPEST:
             raise Unsuited
         self._runs: dict[str, Any] = {}
@@ -81,11 +93,13 @@ class Loop:
             return registry.operator(f"unary {node.operator}")
         return self._compiler.function(node) if isinstance(node, tree.Call) else None
 
-    def _apart(self, node: Node, array: bool, as_value: bool) -> tuple[Lazy, bool]:
-        """The node compiled by itself, and whether it is sure to read no cell being calculated."""
+    def _apart(self, node: Node, array: bool, as_value: bool) -> _Part:
+        """The node compiled by itself."""
         compiler = type(self._compiler)(self._compiler.programs, self._compiler.scope, self._compiler.sheet, False)
         run, program = compiler.compile(node, array, as_value), compiler.program
-        return run, not program.traits and self._live.keys().isdisjoint(program.reads)
+        return _Part(
+            run, "indirect" not in program.traits and self._live.keys().isdisjoint(program.reads), program.traits
+        )
 
     def _cells(self, node: Node) -> list[Code] | None:
         """The variables that hold the cells of a small live reference."""
@@ -105,7 +119,9 @@ class Loop:
         except Unsuited:
             for each, length in zip(lists, lengths, strict=True):
                 del each[length:]
-            return Code(f"box({self._passed(self._apart(node, False, True)[0])}(frame_at(here)))", Form.BOXED)
+            if "volatile" in (part := self._apart(node, False, True)).traits:
+                raise
+            return Code(f"box({self._passed(part.run)}(frame_at(here)))", Form.BOXED)
 
     def _inline(self, node: Node, coerced: bool) -> Code:
         if isinstance(node, tree.Parentheses):
@@ -117,14 +133,15 @@ class Loop:
             return Code(str(node.value is True), Form.LOGICAL)
         if (cells := self._cells(node)) and len(cells) == 1:
             return cells[0]
-        function, (run, is_apart) = self._function(node), self._apart(node, False, True)
+        function, (run, is_apart, traits) = self._function(node), self._apart(node, False, True)
         if is_apart:
+            self._draws += [self._branches > 0] * ("volatile" in traits)
             logical, name = function is not None and function.signature.gives_logical, f"h{len(self.hoisted)}"
             self.hoisted.append(Hoisted(run, logical, coerced))
             if logical:
                 return Code(f"({name} != 0 if {name} == {name} else leave())", Form.LOGICAL)
             return Code(name, Form.BOXED)
-        if function is None or function.indirect:
+        if function is None or function.indirect or function.volatile:
             raise Unsuited
         if isinstance(node, tree.Chain):
             coerced = function.signature.style is CallStyle.KERNEL
@@ -139,7 +156,11 @@ class Loop:
         if not signature.accepts(len(args)) or tree.EmptyArgument in map(type, args):
             raise Unsuited
         if function.picks == "by condition":
-            return self._as.choice(*[*map(self._emit, args), Code("False", Form.LOGICAL)][:3])
+            test, outer = self._emit(args[0]), self._branches
+            self._branches += 1
+            branches = [*map(self._emit, args[1:]), Code("False", Form.LOGICAL)]
+            self._branches = outer
+            return self._as.choice(test, *branches[:2])
         if function.picks == "first":
             first = self._emit(args[0])
             return Code(self._as.unless_number(first, "sound"), Form.BOXED) if first.form is Form.BOXED else first
@@ -154,8 +175,8 @@ class Loop:
                     self._require_one_value(arg)
                 codes.append(self._emit(arg))
                 continue
-            run, is_apart = self._apart(arg, function.arrays, False)
-            if not is_apart:
+            run, is_apart, traits = self._apart(arg, function.arrays, False)
+            if traits or not is_apart:
                 raise Unsuited
             self.fixed.append(run)
             codes.append(Code(f"g{len(self.fixed) - 1}", Form.OPERAND))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -86,7 +87,7 @@ def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], g
     """None if no loop can serve the frame. With `grows`, a cell that has a result must keep it while the loop runs."""
     evaluator, block, lend = scheduler.evaluator, frame.block, scheduler.results.lend
     program, store, blocks = evaluator.program(block), block.sheet.store, scheduler.book.blocks
-    if "volatile" in program.traits or block.mode is not Mode.PLAIN or scheduler.book.precision_as_displayed:
+    if block.mode is not Mode.PLAIN or scheduler.book.precision_as_displayed:
         return None
     if block.shape.tree is None or block.sheet.pictures or any(read.sheet.pictures for read in program.reads):
         return None
@@ -96,6 +97,8 @@ def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], g
         if loop is None or any(map(varies, fixed := [run(frame) for run in loop.fixed])):
             return None
         evaluator.meter.work(frame.size * len(block.shape.text) * _WORK_OF_A_CHARACTER)
+        # The copy counts the random numbers that each lane draws, as one run of the whole formula would.
+        frame.host = copy(evaluator) if program.traits else evaluator
         hoisted = [_hoisted_values(part, frame) for part in loop.hoisted]
     except Exhausted as exhausted:
         exhausted.place = block.sheet.label(block.rect)

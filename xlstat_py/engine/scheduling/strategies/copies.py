@@ -5,8 +5,8 @@ A file makes each array formula a block, and a typed number or a subtotal breaks
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -43,10 +43,11 @@ class Copies(Strategy):
         self._take(job.blocks)
         return False
 
-    def _take(self, blocks: Iterable[Block]) -> None:
+    def _take(self, blocks: list[Block]) -> None:
         scheduler, alike = self.scheduler, defaultdict(list)
-        for block in blocks:
-            if (mode := block.mode) is not Mode.DATA_TABLE and block not in self._tried:
+        counts = Counter(map(attrgetter("params"), blocks))
+        for block in blocks if max(counts.values(), default=0) >= MANY_BLOCKS else ():
+            if counts[block.params] >= MANY_BLOCKS and (mode := block.mode) is not Mode.DATA_TABLE:
                 alike[block.sheet, block.shape, block.params, block.rect.shape if mode is Mode.ARRAY else mode].append(
                     block
                 )

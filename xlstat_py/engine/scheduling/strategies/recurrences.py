@@ -20,7 +20,6 @@ from .stepping import calculate_in_order, run_steps, steps_of
 
 _WIDE_STEP = 48
 """From this many cells of a block in each step, a batch for each step beats a loop over the cells."""
-_WIDE_WITHOUT_LOOPS = 6
 _FEW = 20
 """Reads are few if they are less than one in this many."""
 _DIRECTIONS = [(0, 1), (1, 1), (0, -1), (1, -1)]
@@ -98,9 +97,7 @@ class Recurrence(Strategy):
         ranks = np.arange(len(blocks)).repeat([len(rows) for rows, _ in cells])
         slices = sign * (cols if axis else rows) * len(blocks) + ranks
         steps = sum(block.rect.shape[axis] if block.mode is Mode.PLAIN else 1 for block in blocks)
-        draws = any("volatile" in scheduler.evaluator.program(block).traits for block in blocks)
-        wide = _WIDE_WITHOUT_LOOPS if draws else _WIDE_STEP
-        if len(rows) >= wide * steps and not has_chains and not scheduler.book.precision_as_displayed:
+        if len(rows) >= _WIDE_STEP * steps and not has_chains and not scheduler.book.precision_as_displayed:
             for lanes in groups(slices):
                 calculate_in_batches(scheduler, blocks[ranks[lanes[0]]], rows[lanes], cols[lanes])
         else:

@@ -41,6 +41,8 @@ class Shortcuts:
 
     def _bind(self, block: Block) -> tuple[list[Any], list[Sheet]] | None:
         rect, scheduler = block.rect, self._scheduler
+        if "volatile" in scheduler.evaluator.program(block).traits:
+            return None
         rows, cols = np.divmod(np.arange(rect.size), rect.shape[1])
         frame = Frame(scheduler.evaluator, block, rows + rect.top, cols + rect.left, block.params, rect.size)
         found = bound(scheduler, frame, lambda read: read.sheet.has_formulas, grows=False)

@@ -78,7 +78,13 @@ def steps_of(scheduler: Scheduler, blocks: list[Block], frame: Frame, is_live: I
             raise _Moved
 
     own = column((frame.strip and store.run(frame.strip)) or store.addresses(frame.row, frame.col))
-    found = frame.size >= WORTH_A_LOOP and bound(scheduler, frame, lambda read: any(is_live(b, read) for b in blocks))
+    # Random numbers belong to a block, and a frame has only one.
+    is_suited = len(blocks) == 1 or "volatile" not in scheduler.evaluator.program(frame.block).traits
+    found = (
+        is_suited
+        and frame.size >= WORTH_A_LOOP
+        and bound(scheduler, frame, lambda read: any(is_live(b, read) for b in blocks))
+    )
     if not found:
         return map(general, own)
     results.expect(blocks)
