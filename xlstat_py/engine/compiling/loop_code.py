@@ -54,6 +54,18 @@ class Conversions:
             return Code(f"({first.text} if {condition} else {second.text})", form)
         return Code(f"({self.boxed(first)} if {condition} else {self.boxed(second)})", Form.BOXED)
 
+    def first_choice(self, tests: list[Code], options: list[Code]) -> Code:
+        found = Code("leave()", options[-1].form)
+        for test, option in zip(reversed(tests), reversed(options), strict=True):
+            found = self.choice(test, option, found)
+        return found
+
+    def positions(self, index: Code, count: int) -> list[Code]:
+        """Tests, to be made in order, of whether it is 1, 2 and so on."""
+        name = next(self._names)
+        sides = [f"({name} := {self.number(index)})", *[name] * (count - 1)]
+        return [Code(f"({side} == {at})", Form.LOGICAL) for at, side in enumerate(sides, 1)]
+
     def comparison(self, of_numbers: str, of_cells: str, left: Code, right: Code) -> Code:
         """`of_numbers` and `of_cells` name the two functions that can compare."""
         a, b = next(self._names), next(self._names)

@@ -1,4 +1,4 @@
-"""What a generated loop calls for a cell that is not a number, and for a range that grows."""
+"""What a generated loop calls for a cell that is not a number, and for a long range."""
 
 from __future__ import annotations
 
@@ -8,13 +8,26 @@ from typing import Any
 import numpy as np
 
 from ...functions.declaring.floats import leave
+from ...functions.declaring.gathering import sample_of
 from ...functions.declaring.registry import Function
-from ...model.grids import Area
-from ...values.cells import BLANK_BITS, ERROR_BITS, FALSE_CELL, LOGICAL_BITS, PENDING_BITS, TRUE_CELL, Scalar
+from ...model.grids import Area, Array
+from ...values.cells import (
+    BLANK_BITS,
+    ERROR_BITS,
+    FALSE_CELL,
+    LOGICAL_BITS,
+    PENDING_BITS,
+    TRUE_CELL,
+    Scalar,
+    all_numbers,
+    is_pending,
+)
 from ...values.cells import bits_of_cell as _bits
 from ...values.errors import ExcelError
+from ...values.meter import Meter
 from ...values.text_pool import TextPool
 
+_WORK_OF_A_SLICE, _WORK_OF_A_VALUE = 5000, 4
 _SCALARS = {str, bool, type(None), ExcelError}
 
 
@@ -49,7 +62,7 @@ def _logical(value: Any) -> bool:
 
 NAMES = {
     **{helper.__name__[1:]: helper for helper in (_refuse, _zero, _sound, _result, _truth, _logical)},
-    **{"leave": leave, "Waiting": Waiting, "TRUE": TRUE_CELL, "FALSE": FALSE_CELL},
+    **{"leave": leave, "F64": np.float64, "Waiting": Waiting, "TRUE": TRUE_CELL, "FALSE": FALSE_CELL},
 }
 """The globals of generated code."""
 
@@ -70,15 +83,29 @@ def boxing(pool: TextPool) -> tuple[Callable[[float], Scalar], Callable[[Any], f
     return unbox, box
 
 
+def sliced(function: Function, cells: memoryview, meter: Meter) -> Callable[[int, int, int], float]:
+    """An aggregate of the cells from one address to another."""
+    values, kind = np.asarray(cells), function.signature.fixed[0].kind
+
+    def reduce(first: int, last: int, step: int) -> float:
+        sample = values[first : last + 1 : step].copy() if 0 < first <= last else leave()
+        meter.work(_WORK_OF_A_SLICE + _WORK_OF_A_VALUE * len(sample))
+        if not all_numbers(sample):
+            sample = leave() if np.count_nonzero(is_pending(sample)) else sample_of([Array(sample[:, None])], kind)
+        return float(function.body(sample))
+
+    return reduce
+
+
 def growing(function: Function, cells: memoryview) -> Callable[[int, int, int], float]:
-    """A reduction such as MAX of the cells from one address to another, which goes on from where it last ended."""
+    """`sliced` for a reduction such as MAX, which goes on from where it last ended."""
     fold, reached = function.on_floats, dict[int, tuple[int, Any]]()
     of_nothing = float(function.body(np.empty(0)))
     assert fold
 
     def reduce(first: int, last: int, step: int) -> float:
         start, total = reached.get(first) or (first, None)
-        if not first or last + step < start:
+        if not (first and last) or last + step < start:
             leave()
         at = start
         try:

@@ -26,8 +26,8 @@ _MOST_NODES = 240
 _DEEPEST = 150
 """Python's parser refuses 200 nested brackets."""
 _TRUTHS = KINDS["Truths"], KINDS["Logicals"]
-GROWING = -1
-"""In place of a range's size: it is a part of one row or column, with one end fixed."""
+STRIP, GROWING = -1, -2
+"""In place of a long range's size: it is a part of one row or column, and perhaps its start is fixed."""
 
 
 class Unsuited(Exception):
@@ -53,7 +53,7 @@ class _Part(NamedTuple):
 class Loop:
     """`live` has the ranges that may hold cells being calculated, each with its size if that is small, or 0.
 
-    For each cell the generated code takes the addresses of `reads` and `growing`, then `numbers` and `hoisted`.
+    For each cell the generated code takes the addresses of `reads` and `strips`, then `numbers` and `hoisted`.
     """
 
     def __init__(self, compiler: Compiler, root: Node, live: dict[Read, int]) -> None:
@@ -61,7 +61,8 @@ class Loop:
             raise Unsuited
         self._compiler, self._live, self._as = compiler, live, Conversions()
         self.reads: list[Read] = []
-        self.growing: list[tuple[Function, Read]] = []
+        self.strips: list[tuple[Function, Read, bool]] = []
+        """An aggregate, its long range, and whether it can go on from its result for the cell before."""
         self.numbers: list[int] = []
         self.hoisted: list[Hoisted] = []
         self.functions: list[Any] = []
@@ -112,7 +113,7 @@ class Loop:
 
     def _emit(self, node: Node, coerced: bool = False) -> Code:
         """A part that cannot be written out is evaluated in the usual way, for one cell at a time."""
-        lists: list[list[Any]] = [self.reads, self.growing, self.numbers, self.hoisted, self.functions, self.fixed]
+        lists: list[list[Any]] = [self.reads, self.strips, self.numbers, self.hoisted, self.functions, self.fixed]
         lengths = list(map(len, lists))
         try:
             return self._inline(node, coerced)
@@ -156,16 +157,20 @@ class Loop:
         if not signature.accepts(len(args)) or tree.EmptyArgument in map(type, args):
             raise Unsuited
         if function.picks == "by condition":
-            test, outer = self._emit(args[0]), self._branches
-            self._branches += 1
-            branches = [*map(self._emit, args[1:]), Code("False", Form.LOGICAL)]
-            self._branches = outer
-            return self._as.choice(test, *branches[:2])
+            return self._as.choice(*[*self._choices(args), Code("False", Form.LOGICAL)][:3])
+        if function.picks == "by first condition" and not len(args) % 2:
+            codes = self._choices(args)
+            return self._as.first_choice(codes[::2], codes[1::2])
+        if function.picks == "by position":
+            index, *options = self._choices(args)
+            return self._as.first_choice(self._as.positions(index, len(options)), options)
         if function.picks == "first":
             first = self._emit(args[0])
             return Code(self._as.unless_number(first, "sound"), Form.BOXED) if first.form is Form.BOXED else first
         if signature.style is CallStyle.SAMPLE:
-            return self._grown(function, args) or self._apply(function, [c for arg in args for c in self._sample(arg)])
+            return self._of_strip(function, args) or self._apply(
+                function, [c for arg in args for c in self._sample(arg)]
+            )
         if signature.style not in (CallStyle.KERNEL, CallStyle.GENERAL) or signature.takes_frame:
             raise Unsuited
         codes = []
@@ -182,13 +187,24 @@ class Loop:
             codes.append(Code(f"g{len(self.fixed) - 1}", Form.OPERAND))
         return self._apply(function, codes)
 
-    def _grown(self, function: Function, args: tuple[Node, ...]) -> Code | None:
+    def _choices(self, args: tuple[Node, ...]) -> list[Code]:
+        """Only the first is sure to be evaluated."""
+        first = self._emit(args[0])
+        self._branches += 1
+        others = list(map(self._emit, args[1:]))
+        self._branches -= 1
+        return [first, *others]
+
+    def _of_strip(self, function: Function, args: tuple[Node, ...]) -> Code | None:
         read = self._compiler.single_read(args[0])
-        folds = function.running and function.on_floats and function.signature.parameters(1)[0].kind is KINDS["Sample"]
-        if not (folds and len(args) == 1 and read and self._live.get(read) == GROWING):
+        kind = function.signature.fixed[0].kind
+        if len(args) > 1 or not read or self._live.get(read, 0) >= 0:
             return None
-        self.growing.append((function, read))
-        return Code("r{0}(b{0}_0, b{0}_1, b{0}_2)".format(len(self.growing) - 1), Form.UNCHECKED)
+        if kind.blanks_of_arrays or kind in _TRUTHS:
+            raise Unsuited
+        folds = bool(function.running and function.on_floats) and kind is KINDS["Sample"]
+        self.strips.append((function, read, folds and self._live[read] == GROWING))
+        return Code("r{0}(b{0}_0, b{0}_1, b{0}_2)".format(len(self.strips) - 1), Form.UNCHECKED)
 
     def _sample(self, node: Node) -> list[Code]:
         """An aggregate's argument, which has to be a small range or sure to be one value."""
@@ -218,6 +234,10 @@ class Loop:
         logical, is_sample = signature.gives_logical, signature.style is CallStyle.SAMPLE
         if function.compares and {Form.BOXED, Form.LOGICAL} & set(forms):
             return self._as.comparison(self._passed(function.on_floats), self._passed(function.body), *args)
+        takes_floats = signature.style is CallStyle.KERNEL and signature.only_numbers and not logical
+        if takes_floats and not function.on_floats and not {Form.OPERAND, Form.LOGICAL} & set(forms):
+            listed = ", ".join(f"F64({self._as.number(arg, coerced)})" for arg in args)
+            return Code(f"float({self._passed(function.body)}({listed}))", Form.UNCHECKED)
         if not function.on_floats or any(
             form is Form.OPERAND or (form is Form.LOGICAL and not coerced and parameter.kind not in _TRUTHS)
             for form, parameter in zip(forms, signature.parameters(len(args)), strict=True)
@@ -240,9 +260,9 @@ class Loop:
 
         if template not in self._runs:
             cells = [(at, f"{at}_{i}") for at, read in enumerate(self.reads) for i in range(self._live[read])]
-            shared = ["frame", "frame_at", "unbox", "box", *numbered("v", self.reads), *numbered("r", self.growing)]
+            shared = ["frame", "frame_at", "unbox", "box", *numbered("v", self.reads), *numbered("r", self.strips)]
             varying = [f"a{name}" for _, name in cells] + [
-                f"{b}_{i}" for b in numbered("b", self.growing) for i in "012"
+                f"{b}_{i}" for b in numbered("b", self.strips) for i in "012"
             ]
             source = template.format(
                 shared=", ".join(shared + numbered("f", self.functions) + numbered("g", self.fixed)),

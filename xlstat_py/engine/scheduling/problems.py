@@ -10,7 +10,7 @@ from ...model.blocks import Block, Mode
 from ...model.book import Book
 from ...model.sheet import Pending
 from ...syntax.addresses import Rect
-from ...values.cells import PENDING_BITS, bits, is_pending
+from ...values.cells import PENDING_BITS, bits_of_cell, is_pending
 from ...values.comparison import agree
 from ..compiling.mentions import mentions
 from ..evaluator import Evaluator
@@ -46,7 +46,7 @@ def extent(cell: Cell) -> Rect:
 
 def is_stale(cell: Cell) -> bool:
     store = cell[0].sheet.store
-    return bool(bits(store.values).item(store.address(cell[1], cell[2])) == PENDING_BITS)
+    return bits_of_cell(store.values.item(store.address(cell[1], cell[2]))) == PENDING_BITS
 
 
 class Problems:

@@ -12,7 +12,7 @@ import numpy as np
 from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
 from ...syntax.addresses import Rect, reading_order
-from ...values.cells import PENDING_BITS, PENDING_CELL, Ints, bits, is_pending
+from ...values.cells import PENDING_BITS, PENDING_CELL, Ints, bits_of_cell, is_pending
 from ..evaluator import Evaluator
 from .dependents import Dependents
 from .problems import Cell, is_stale
@@ -82,17 +82,15 @@ class Staleness:
     def pending_formulas(self, block: Block) -> list[Cell]:
         """The same as a list. Many blocks are a cell or two, which are not worth an array."""
         top, left, bottom, right = self.blocks[block.number]
-        if (bottom - top) * (right - left) <= _FEW_CELLS and block.mode is Mode.PLAIN:
+        if block.mode is not Mode.PLAIN:
+            top, left, bottom, right = Rect.cell(block.rect.top, block.rect.left)
+        if (bottom - top) * (right - left) <= _FEW_CELLS:
             store, found = block.sheet.store, []
-            values = bits(store.values)
             for row, col in product(range(top, bottom), range(left, right)):
                 at = store.address(row, col)
-                if values.item(at) == PENDING_BITS and store.owners.item(at) == block.number:
+                if bits_of_cell(store.values.item(at)) == PENDING_BITS and store.owners.item(at) == block.number:
                     found.append((block, row, col))
             return found
-        if block.mode is not Mode.PLAIN:
-            first = block, block.rect.top, block.rect.left
-            return [first] if is_stale(first) and self.book.block_at(block.sheet, *first[1:]) is block else []
         rows, cols = self.pending_cells(block)
         return [(block, row, col) for row, col in zip(rows.tolist(), cols.tolist(), strict=True)]
 
@@ -125,7 +123,10 @@ class Staleness:
             return False
         if cells.size == 1:
             addresses: Any = store.address(cells.top, cells.left)
-            if store.owners.item(addresses) != block.number or bits(store.values).item(addresses) == PENDING_BITS:
+            if (
+                store.owners.item(addresses) != block.number
+                or bits_of_cell(store.values.item(addresses)) == PENDING_BITS
+            ):
                 return False
         else:
             run = store.run(cells) if 1 in cells.shape else None

@@ -20,7 +20,7 @@ from ....values.errors import Uncalculable
 from ....values.meter import Exhausted
 from ...compiling import loop_values
 from ...compiling.compiler import Compiler
-from ...compiling.loops import GROWING, Hoisted, Loop, Unsuited
+from ...compiling.loops import GROWING, STRIP, Hoisted, Loop, Unsuited
 from ...compiling.reads import Read
 from ...recursion import TooDeep
 from ..scheduler import Scheduler
@@ -44,14 +44,19 @@ def _addresses(read: Read, frame: Frame, grows: bool) -> tuple[int, list[Any]]:
     shape, (top, left, bottom, right) = area.shape if isinstance(area, Area) else area.common_shape(), area.edges
     if shape and (size := shape[0] * shape[1]) <= _LARGEST_RANGE:
         return size, [store.addresses(top + row, left + col) for row in range(shape[0]) for col in range(shape[1])]
-    if grows and not shape and not read.first_row.relative and np.all(right - left == 1):
+    # One range for all lanes is better left to the general path, which keeps what it derives from it.
+    if type(area) is not Area and store.width and np.all(right - left == 1):
         # The cells above those that are stored are blank.
-        top, step = np.maximum(top, store.spans()[1].take(left, mode="clip")), 1
-    elif grows and not shape and not read.first_col.relative and np.all(bottom - top == 1) and store.dense:
-        step = store.height
+        top, step, start = np.maximum(top, store.spans()[1].take(left, mode="clip")), 1, read.first_row
+    elif type(area) is not Area and np.all(bottom - top == 1) and store.dense:
+        step, start = store.height, read.first_col
     else:
         return 0, []
-    return GROWING, [store.addresses(top, left), store.addresses(bottom - 1, right - 1), step]
+    return GROWING if grows and not start.relative else STRIP, [
+        store.addresses(top, left),
+        store.addresses(bottom - 1, right - 1),
+        step,
+    ]
 
 
 def _hoisted_values(part: Hoisted, frame: Frame) -> Any:
@@ -111,9 +116,13 @@ def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], g
         owner = blocks[store.owners.item(address)]
         return Frame(evaluator, owner, *store.position(address), owner.params)
 
-    columns = [found for read in [*loop.reads, *[read for _, read in loop.growing]] for found in live[read][1]]
+    columns = [found for read in [*loop.reads, *[read for _, read, _ in loop.strips]] for found in live[read][1]]
     columns += [frame.params[param] for param in loop.numbers] + hoisted
     shared = [Frame(evaluator, block, *block.rect[:2], block.params), frame_at, *loop_values.boxing(block.sheet.pool)]
     shared += [lend(read.sheet) for read in loop.reads]
-    shared += [loop_values.growing(function, lend(read.sheet)) for function, read in loop.growing]
+    for function, read, folds in loop.strips:
+        cells = lend(read.sheet)
+        shared.append(
+            loop_values.growing(function, cells) if folds else loop_values.sliced(function, cells, evaluator.meter)
+        )
     return Bound(loop, [*shared, *loop.functions, *fixed], list(map(column, columns)))

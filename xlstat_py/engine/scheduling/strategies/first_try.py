@@ -24,14 +24,15 @@ class FirstTry(Strategy):
 
     def accepts(self, job: Job) -> bool:
         block, scheduler = job.blocks[0], self.scheduler
-        if block.mode is not Mode.PLAIN or block.shape in self._failed or scheduler.book.precision_as_displayed:
+        if block.mode is Mode.DATA_TABLE or block.shape in self._failed or scheduler.book.precision_as_displayed:
             return False
-        return scheduler.stale.blocks[block.number].size <= _WORTH_A_TRY
+        top, left, bottom, right = scheduler.stale.blocks[block.number]
+        return (bottom - top) * (right - left) <= _WORTH_A_TRY
 
     def calculate(self, job: Job) -> bool:
         block, scheduler = job.blocks[0], self.scheduler
         try:
-            if scheduler.stale.blocks[block.number].size < batching.SMALLEST_BATCH:
+            if block.mode is not Mode.PLAIN or scheduler.stale.blocks[block.number].size < batching.SMALLEST_BATCH:
                 for cell in scheduler.stale.pending_formulas(block):
                     calculate_formula(scheduler, cell)
             else:
