@@ -18,6 +18,7 @@ from ...syntax.addresses import MAX_COLS
 from ...values.cells import Cells, Ints, is_error, is_number, is_pending
 from ...values.distinct import factorize
 from ..compiling.compiler import Compiler
+from ..compiling.lotus_rules import Applier
 from ..compiling.reads import Read
 from ..evaluator import Abandon, Evaluator
 from ..scheduling.scheduler import Scheduler
@@ -25,6 +26,7 @@ from ..scheduling.scheduler import Scheduler
 Key: TypeAlias = tuple[Sheet, int]
 """A cell by its address."""
 _LARGEST_RANGE = 1 << 18
+_WORTH_REMEMBERING, _RECENT_STEPS = 4000, 8
 
 
 class LaneEvaluator(Evaluator):
@@ -41,6 +43,8 @@ class LaneEvaluator(Evaluator):
         self.size = self.first = self.step = 0
         self.last_reads: dict[Key, int] = {}
         """The `step` at which each varying cell was last read."""
+        self.recent: dict[tuple[Any, ...], tuple[list[Operand], Operand]] = {}
+        """The latest steps of arithmetic, which neighbouring formulas often repeat."""
         self._renewals_before = renewals
 
     def renewals(self, frame: Frame) -> Any:
@@ -145,6 +149,26 @@ class _LaneCompiler(Compiler):
             return _host(frame).range_lanes(frame, found)
 
         return super().valued(lanes if as_value else operand, array, as_value)
+
+    def by_sheet_rules(self, function: Function, count: int, apply: Applier) -> Applier:
+        apply = super().by_sheet_rules(function, count, apply)
+        if not function.arithmetic or self.sheet.lotus_rules:
+            return apply
+
+        def apply_once(frame: Frame, args: list[Operand]) -> Operand:
+            if frame.size < _WORTH_REMEMBERING or any(type(arg) is np.ndarray and arg.ndim > 1 for arg in args):
+                return apply(frame, args)
+            # Arrays are never changed, and the entry holds them, so none can take the identity of another.
+            recent, key = (
+                _host(frame).recent,
+                (function, frame.size, *[arg if type(arg) is float else id(arg) for arg in args]),
+            )
+            recent[key] = found = recent.pop(key, None) or (args, apply(frame, args))
+            if len(recent) > _RECENT_STEPS:
+                del recent[next(iter(recent))]
+            return found[1]
+
+        return apply_once
 
     def applier(self, function: Function, count: int, as_value: bool) -> Callable[[Frame, list[Operand]], Operand]:
         signature = function.signature

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from .axis import Input, ScenarioAxis
 from .what_if import scratch, substitute
 
 _VALUES_AT_ONCE = 1 << 25
-_MOST_LANES, _FEW_SCENARIOS = 15_000, 500
+_MOST_LANES, _FIRST_CHUNK, _FEW_SCENARIOS = 25_000, 2000, 500
 _CELLS_PER_STEP = 200
 """A block calculates about this many cells in the time that one cell takes by itself."""
 _WORK_OF_A_SCENARIO, _WORK_OF_A_CELL = 150_000, 100
@@ -85,13 +86,15 @@ def _on_the_axis(
         raise Abandon
     axis = ScenarioAxis(trial, renewals)
     results = [np.empty((count, *area.shape)) for area in outputs]
-    for start in range(0, count, chunk):
+    # A small first chunk shows when each cell is last read, so that the others need to hold far fewer at a time.
+    first = _FIRST_CHUNK if count > chunk > _FIRST_CHUNK else min(chunk, count)
+    for start, end in pairwise([0, *range(first, count, chunk), count]):
         with trial.evaluator.meter.allowing(lambda: book.cells_held() + min(chunk, count) * cells):
-            axis.start([(area, values[start : start + chunk]) for area, values in inputs], start)
+            axis.start([(area, values[start:end]) for area, values in inputs], start)
             for block in _outside_cycles(trial, outputs) if count <= min(chunk, _FEW_SCENARIOS) else ():
                 axis.calculate_block(block)
             for result, area in zip(results, outputs, strict=True):
-                result[start : start + chunk] = axis.read(area)
+                result[start:end] = axis.read(area)
     return results
 
 
