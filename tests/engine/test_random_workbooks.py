@@ -7,6 +7,7 @@ import pytest
 import xlstat_py as xl
 from tests.support import NA, book_with
 from xlstat_py.engine import batching
+from xlstat_py.engine.scenarios import running
 from xlstat_py.engine.scheduling.strategies import stepping
 
 pytestmark = pytest.mark.filterwarnings("ignore::xlstat_py.UncalculatedWarning")
@@ -18,7 +19,7 @@ TEMPLATES = [
     "=ROUND({a}/3,2)+ABS({b})", "={a}&{b}", "=IFERROR({a}/{b},{c})", "={a}={b}", "=AVERAGE({r})+{a}", "=SQRT({a})^2",
     '=IF(AND({a}>0,NOT({b}<1)),"x",{c})', "=INDEX({r},1)", "=OFFSET({a},0,0)+1", '=COUNTIF({r},">0")', "=({a}>1)*{b}",
     "=SUM({a},{b}+1)", "=IF({a},{b}>1,3)", "=SUMPRODUCT(({r}>0)*1)", "=LET(x,{a},IF(x>1,x,{b}))", "=-{a}%+N({b})",
-    "=MATCH({a},{r},0)", "=CHOOSE(1+({a}>1),{b},SUM({r}))",
+    "=MATCH({a},{r},0)", "=CHOOSE(1+({a}>1),{b},SUM({r}))", '=IF({a}="",{b},MAX({r}))', "=IFS({a}>2,{b},{c},COUNT({r}))",
 ]  # fmt: skip
 
 
@@ -91,7 +92,9 @@ def test_any_sequence_of_edits_equals_a_fresh_load(seed):
 
 @pytest.mark.parametrize("seed", range(40))
 @pytest.mark.filterwarnings("ignore:the input .* feeds none")
-def test_a_sweep_equals_set_and_read(seed):
+def test_a_sweep_equals_set_and_read(seed, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr(running, "_CELLS_PER_STEP", 1)  # Otherwise so few scenarios go in a loop.
     rng = random.Random(seed)
     book = random_book(rng)
     edit(book, rng)

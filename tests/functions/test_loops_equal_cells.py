@@ -55,6 +55,14 @@ BRANCHES = {
     "IF within": ["SUM(IF({x}>0,{y},{z}),{x})", "IF(AND({x}>0,NOT({y}>1)),{x},IF(OR({z}>0,{c}),{y},0))"],
     "IFERROR": ["IFERROR({x}/{y},{z})", "IFERROR({x}*{y},7)", "IFERROR(SQRT({x}),-1)+{y}", "IFERROR({x}+{y},0)"],
     "IFERROR within": ["IFERROR({x}*{y},7)>{z}", "1/IFERROR({x}*{y},7)", "SIGN(IFERROR({x}*{y},7))"],
+    "IFS": ["IFS({x}>1,{y},{x}<0,{z}*2,TRUE,{c})", "IFS({x},{y}>0,{y},{z})", 'IFS({x}>0,"a",{y}>=0,{x}/{y})'],
+    "CHOOSE": [
+        "CHOOSE(1+({x}>0),{y},{z}*{y})",
+        'CHOOSE(ABS({z})+1,{x},"a",{y}>1)',
+        "CHOOSE({z}*{z}+1,{x},{c},3,4,5)+1",
+    ],
+    "text": ['IF({x}="","",{y}+1)', '{x}&"-"&{y}', 'IF({x}={c},{y},"a")&{z}', '{x}<"a"', "LEN(IF({x}>0,{c},{y}))"],
+    "in place": ["N({x})+{y}", "{x}+COUNTIF({all},{y})", "IF({x}>0,INDEX({all},2),{z})", "OFFSET({x},0,1)*{z}"],
     "IFNA": ["IFNA({x}/{y},{z})", "IFNA({x}+{c},0)"],
 }
 CALLED = {

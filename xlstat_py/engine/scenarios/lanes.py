@@ -101,7 +101,7 @@ class LaneEvaluator(Evaluator):
         frame.afford(shape[0] * shape[1])
         rows = np.reshape(area.top, (-1, 1, 1)) + np.arange(shape[0])[:, None]
         addresses = area.sheet.store.addresses(rows, np.reshape(area.left, (-1, 1, 1)) + np.arange(shape[1]))
-        return self._gathered(frame, area.sheet, addresses)
+        return self._gathered(frame, area.sheet, np.broadcast_to(addresses, (frame.size, *shape)))
 
     def range_lanes(self, frame: Frame, operand: Operand, kind: ParameterKind | None = None) -> Operand:
         """A range in which some cells vary becomes an array for each lane, less what a sample of this kind skips."""
