@@ -70,7 +70,17 @@ def cohorts(book, rng):
     book[f"F2:F{LAST}"], book[f"G2:V{LAST}"] = "=A2", "=IF(SUM($F2:F2)>40,0,F2*0.9+VLOOKUP(F2,{-99,1;5,2},2))"
 
 
+def in_table(book, rng):
+    """H is outside the table in its last rows."""
+    book["A1"] = [list("abcdefg")]
+    book.add_table(f"A1:G{LAST - 2}", "Log")
+    book[f"F2:F{LAST - 2}"] = "=IF(ROW()=2,0,G1)"
+    book[f"G2:G{LAST - 2}"] = "=MAX(0,Log[[#This Row],[f]]+Log[[#This Row],[a]])"
+    book[f"H2:H{LAST}"], book["I2:I121"] = "=IFERROR(I1+Log[[#This Row],[a]],-1)", "=H2/2"
+
+
 SHAPES = {
+    "table": in_table,
     "blank rows": down('=IF(D2="","",N(F1)+A2)', "=IF(C2=1,B2,G1)", '=IF(G2=G1,H1&"+",C2)'),
     "next id": down('=IF(COUNTIF(B$2:B2,B2)<9,MAX(F$1:F1)+1,"")', "=IF(C2=1,D2,MIN(G$1:G1)-A2)"),
     "growing sum": down("=IF(C2=1,D2,IF(C2=2,-SUM(F$1:F1),A2))", '=IF(C2=1,"",COUNT(G$1:G1)+COUNTA(G$1:G1))'),

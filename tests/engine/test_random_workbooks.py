@@ -19,7 +19,8 @@ TEMPLATES = [
     "=ROUND({a}/3,2)+ABS({b})", "={a}&{b}", "=IFERROR({a}/{b},{c})", "={a}={b}", "=AVERAGE({r})+{a}", "=SQRT({a})^2",
     '=IF(AND({a}>0,NOT({b}<1)),"x",{c})', "=INDEX({r},1)", "=OFFSET({a},0,0)+1", '=COUNTIF({r},">0")', "=({a}>1)*{b}",
     "=SUM({a},{b}+1)", "=IF({a},{b}>1,3)", "=SUMPRODUCT(({r}>0)*1)", "=LET(x,{a},IF(x>1,x,{b}))", "=-{a}%+N({b})",
-    "=MATCH({a},{r},0)", "=CHOOSE(1+({a}>1),{b},SUM({r}))", '=IF({a}="",{b},MAX({r}))', "=IFS({a}>2,{b},{c},COUNT({r}))",
+    "=MATCH({a},{r},0)", "=CHOOSE(1+({a}>1),{b},SUM({r}))", '=IF({a}="",{b},MAX({r}))',
+    "=IFS({a}>2,{b},{c},COUNT({r}))",
 ]  # fmt: skip
 
 

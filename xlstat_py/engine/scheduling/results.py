@@ -94,7 +94,7 @@ class Results:
                 self.put_array(block, result)
 
     def _grow(self, spills: list[Block], wanted: Ints, lanes: Ints) -> Ints:
-        """Give larger rectangles of one shape to all the spills that nothing is in the way of, and say which those are."""
+        """Give larger rectangles of one shape to the spills that nothing is in the way of, and return their lanes."""
         if not spills or any(self._resizes.get(spill, 0) > _MOST_RESIZES for spill in spills):
             return lanes[:0]
         sheet, shape = spills[0].sheet, Rect(*wanted[0].tolist()).shape
@@ -102,7 +102,7 @@ class Results:
         numbers = np.array([spill.number for spill in spills])
         free = arrays.are_free(self._book, sheet, numbers, wanted, shape)
         if free.any():
-            self._meter.room(np.count_nonzero(free) * shape[0] * shape[1] * _BYTES_OF_A_RESULT)
+            self._meter.room(int(free.sum()) * shape[0] * shape[1] * _BYTES_OF_A_RESULT)
             rows, cols = np.broadcast_arrays(*arrays.cells_of(wanted[free], shape))
             if not sheet.store.addresses(rows, cols).all():
                 sheet.store.cover_cells(rows.ravel(), cols.ravel())

@@ -14,12 +14,14 @@ from ....functions.declaring.operands import boxed
 from ....model.blocks import Block, Mode
 from ....model.grids import Area
 from ....model.sheet import Pending
+from ....syntax.addresses import MAX_ROWS
 from ....values.cells import bits, is_logical
 from ....values.coercion import numbers_of
 from ....values.errors import Uncalculable
 from ....values.meter import Exhausted
 from ...compiling import loop_values
 from ...compiling.compiler import Compiler
+from ...compiling.loop_writer import write_loop
 from ...compiling.loops import GROWING, STRIP, Hoisted, Loop, Unsuited
 from ...compiling.reads import Read
 from ...recursion import TooDeep
@@ -82,10 +84,14 @@ def _loop(scheduler: Scheduler, block: Block, live: dict[Read, int]) -> Loop | N
     if key not in loops:
         try:
             assert block.shape.tree is not None
-            loops[key] = Loop(Compiler(programs, scheduler.book, block.sheet, False), block.shape.tree, live)
+            loops[key] = write_loop(Compiler(programs, scheduler.book, block.sheet, False), block.shape.tree, live)
         except Unsuited:
             loops[key] = None
     return loops[key]
+
+
+def _has_rows(loop: Loop, frame: Frame) -> bool:
+    return len(loop.rows) == MAX_ROWS or bool(np.all((frame.row >= loop.rows.start) & (frame.row < loop.rows.stop)))
 
 
 def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], grows: bool = True) -> Bound | None:
@@ -99,7 +105,7 @@ def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], g
     live = {read: _addresses(read, frame, grows) for read in program.reads if is_live(read)}
     loop = _loop(scheduler, block, {read: size for read, (size, _) in live.items()})
     try:
-        if loop is None or any(map(varies, fixed := [run(frame) for run in loop.fixed])):
+        if loop is None or not _has_rows(loop, frame) or any(map(varies, fixed := [run(frame) for run in loop.fixed])):
             return None
         evaluator.meter.work(frame.size * len(block.shape.text) * _WORK_OF_A_CHARACTER)
         # The copy counts the random numbers that each lane draws, as one run of the whole formula would.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from operator import sub
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from .shortcuts import WORTH_A_SHORTCUT, Shortcuts
 # A saved workbook has been through many recalculations, so its cycles have settled far below their tolerance.
 SETTLED = 1e-6
 _WORK_OF_A_ROUND, _WORK_OF_A_CELL = 5000, 2000
-_Step: TypeAlias = "tuple[Cell, partial[float | int] | None, memoryview]"
+_Step: TypeAlias = "tuple[Cell, partial[float | int] | None, Any]"
 
 
 def _last(store: CellStore) -> Cells:

@@ -26,7 +26,7 @@ class Waves(Strategy):
     stage = Stage.ORDERED
 
     def accepts(self, job: Job) -> bool:
-        """A function may read only a part of a range, as VLOOKUP does, but a reference to one cell means what it says."""
+        """A function may read only a part of a range, as VLOOKUP does, but a reference to one cell is read."""
         return any(not read.is_cell for _, _, read in job.links) and not any(
             read.is_cell and block is other for block, other, read in job.links
         )
