@@ -86,6 +86,7 @@ SHAPES = {
     "growing sum": down("=IF(C2=1,D2,IF(C2=2,-SUM(F$1:F1),A2))", '=IF(C2=1,"",COUNT(G$1:G1)+COUNTA(G$1:G1))'),
     "growing mean": down("=IF(C2=1,D2,IFERROR(AVERAGE(F$1:F1),0)+A2)"),
     "walk": down("=F1+RAND()-RANDBETWEEN(1,C2)", "=IF(G1>0,G1-RAND(),G1+C2)", "=IF(A2>TODAY(),0,H1+1)"),
+    "reached": down("=N(OFFSET(F2,-1,0))+A2", '=IF(C2=1,D2,INDIRECT("G"&ROW()-1))', "=OFFSET(H2,-MIN(C2,ROW()-1),0)+1"),
     "own table": down(f"=VLOOKUP(B2,$B$2:$G${LAST},2,FALSE)*2", "=F2+1"),
     "broken": broken("=A2*C2", "=IF(F2>5,F2&B2,COUNTIF($B$2:$B$9,B2))", "=SUM(F$2:F2)"),
     "broken recurrence": broken("=G1*0.5", "=F2+A2", "=G2&B2"),

@@ -62,7 +62,15 @@ BRANCHES = {
         "CHOOSE({z}*{z}+1,{x},{c},3,4,5)+1",
     ],
     "text": ['IF({x}="","",{y}+1)', '{x}&"-"&{y}', 'IF({x}={c},{y},"a")&{z}', '{x}<"a"', "LEN(IF({x}>0,{c},{y}))"],
-    "in place": ["N({x})+{y}", "{x}+COUNTIF({all},{y})", "IF({x}>0,INDEX({all},2),{z})", "OFFSET({x},0,1)*{z}"],
+    "in place": [
+        "N({x})+{y}",
+        "N({x}>{y})",
+        "N({x}*{y})",
+        "N({all})+{y}",
+        "{x}+COUNTIF({all},{y})",
+        "IF({x}>0,INDEX({all},2),{z})",
+        "OFFSET({x},0,1)*{z}",
+    ],
     "IFNA": ["IFNA({x}/{y},{z})", "IFNA({x}+{c},0)"],
 }
 CALLED = {

@@ -118,6 +118,12 @@ class _Writer:
             if logical:
                 return Code(f"({name} != 0 if {name} == {name} else leave())", Form.LOGICAL)
             return Code(name, Form.BOXED)
+        if (
+            function
+            and function.indirect
+            and all(self._apart(arg, False, True).is_apart for arg in self._read_args(node))
+        ):
+            return self._reached(node)
         if function is None or function.indirect or function.volatile:
             raise Unsuited
         if isinstance(node, tree.Chain):
@@ -127,6 +133,16 @@ class _Writer:
                 result = self._apply(registry.operator(sign), [result, self._emit(operand, coerced)], coerced)
             return result
         return self._call(function, tree.children(node))
+
+    def _read_args(self, node: Node) -> tuple[Node, ...]:
+        function, args = self._function(node), tree.children(node)
+        return args[1:] if function and not function.reads and args and isinstance(args[0], tree.Reference) else args
+
+    def _reached(self, node: Node) -> Code:
+        if "volatile" in (part := self._apart(node, False, False)).traits:
+            raise Unsuited
+        self._loop.references.append(part.run)
+        return Code("w{0}[c{0}]".format(len(self._loop.references) - 1), Form.BOXED)
 
     def _call(self, function: Function, args: tuple[Node, ...]) -> Code:
         signature = function.signature
@@ -143,6 +159,11 @@ class _Writer:
         if function.picks == "first":
             first = self._emit(args[0])
             return Code(self._as.unless_number(first, "sound"), Form.BOXED) if first.form is Form.BOXED else first
+        if function.picks == "first if a number":
+            if not ((callee := self._function(args[0])) and callee.indirect):
+                self._require_one_value(args[0])
+            first = self._inline(args[0], False)
+            return Code(self._as.number(first, first.form is Form.LOGICAL), Form.NUMBER)
         if signature.style is CallStyle.SAMPLE:
             return self._of_strip(function, args) or self._apply(
                 function, [c for arg in args for c in self._sample(arg)]

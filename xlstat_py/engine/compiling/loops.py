@@ -35,7 +35,7 @@ class Hoisted(NamedTuple):
 class Loop:
     """`live` has the ranges that may hold cells being calculated, each with its size if that is small, or 0.
 
-    For each cell the generated code takes the addresses of `reads` and `strips`, then `numbers` and `hoisted`.
+    For each cell the generated code takes the addresses of `reads`, `strips` and `references`, then `numbers` and `hoisted`.
     """
 
     def __init__(self, live: dict[Read, int]) -> None:
@@ -43,6 +43,8 @@ class Loop:
         self.reads: list[Read] = []
         self.strips: list[tuple[Function, Read, bool]] = []
         """An aggregate, its long range, and whether it can go on from its result for the cell before."""
+        self.references: list[Lazy] = []
+        """Calls such as OFFSET whose arguments are known beforehand, and which must give one cell for each lane."""
         self.numbers: list[int] = []
         self.hoisted: list[Hoisted] = []
         self.functions: list[Any] = []
@@ -53,11 +55,11 @@ class Loop:
         self._runs: dict[str, Any] = {}
 
     def arguments(self) -> list[list[Any]]:
-        return [self.reads, self.strips, self.numbers, self.hoisted, self.functions, self.fixed]
+        return [self.reads, self.strips, self.references, self.numbers, self.hoisted, self.functions, self.fixed]
 
     @property
     def has_general_parts(self) -> bool:
-        return "frame_at" in self.result
+        return "frame_at" in self.result or bool(self.references)
 
     @property
     def loaded_sheets(self) -> list[Sheet]:
@@ -77,8 +79,12 @@ class Loop:
                 f"{b}_{i}" for b in numbered("b", self.strips) for i in "012"
             ]
             source = template.format(
-                shared=", ".join(shared + numbered("f", self.functions) + numbered("g", self.fixed)),
-                varying=", ".join(varying + numbered("k", self.numbers) + numbered("h", self.hoisted)),
+                shared=", ".join(
+                    shared + numbered("w", self.references) + numbered("f", self.functions) + numbered("g", self.fixed)
+                ),
+                varying=", ".join(
+                    varying + numbered("c", self.references) + numbered("k", self.numbers) + numbered("h", self.hoisted)
+                ),
                 loads="; ".join(f"x{name} = v{at}[a{name}]" for at, name in cells),
                 loaded=", ".join(f"x{name}" for _, name in cells),
                 result=self.result,

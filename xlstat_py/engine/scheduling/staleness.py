@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from functools import cached_property
 from itertools import chain, count, product
 from typing import Any
 
@@ -27,14 +28,18 @@ class Staleness:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator, self.book = evaluator, evaluator.book
         self.dependents = Dependents(evaluator)
-        self.blocks: dict[int, Rect] = {}
-        """For each block with pending cells, by number, a rectangle around them."""
+        self.blocks = {}
         self.blocked_spills: dict[Block, Rect] = {}
         self.everything = False
         """True while no cell has been calculated, when a change has nothing to propagate to."""
         self._is_trial = False
         """A trial shares the index of dependents, so it must not put to sleep blocks that have results outside it."""
         self._spills_done = False
+
+    @cached_property
+    def blocks(self) -> dict[int, Rect]:
+        """For each block with pending cells, by number, a rectangle around them. `mark_all` only drops the last."""
+        return {number: block.rect for number, block in self.book.blocks.items()}
 
     def clear(self) -> None:
         self.dependents, self.blocks, self.blocked_spills = Dependents(self.evaluator), {}, {}
@@ -102,7 +107,7 @@ class Staleness:
                     sheet.store.remember(sheet.store.owners != 0)
                 sheet.store.put(sheet.store.owners != 0, PENDING_CELL)
             sheet.forget()
-        self.blocks.update({number: block.rect for number, block in self.book.blocks.items()})
+        vars(self).pop("blocks", None)
         self.everything, self._spills_done = True, False
         for block in self.book.held:
             self.hold(block)

@@ -6,9 +6,11 @@ from ....model.blocks import Block, Mode
 from ....model.sheet import Pending
 from ....values.cells import Ints
 from ... import batching
+from ...compiling.reads import Read
 from ..jobs import Job, Stage
 from ..scheduler import Scheduler, Strategy
 from .cell_by_cell import calculate_with_inputs
+from .stepping import run_steps, steps_of
 from .waves import calculate_in_waves
 
 
@@ -27,6 +29,10 @@ class Batches(Strategy):
         return True
 
 
+def _reads_itself(block: Block, read: Read) -> bool:
+    return read.sheet is block.sheet and bool(read.hull(block.params, block.rect).overlap(block.rect))
+
+
 def calculate_in_batches(scheduler: Scheduler, block: Block, rows: Ints, cols: Ints) -> None:
     """The cells that no batch can hold go one by one at once, since a later batch may read them."""
 
@@ -36,6 +42,10 @@ def calculate_in_batches(scheduler: Scheduler, block: Block, rows: Ints, cols: I
     for lanes, batch in batching.batches_of_cells(scheduler.evaluator, block, rows, cols, calculate_inputs):
         if batch:
             scheduler.results.put_pending(*batch)
+        elif "indirect" in scheduler.evaluator.program(block).traits:
+            # It is most likely a recurrence that reaches the row above with OFFSET.
+            frame = scheduler.evaluator.frame(block, rows[lanes], cols[lanes])
+            run_steps(scheduler, [block], steps_of(scheduler, [block], frame, _reads_itself))
         else:
             for row, col in zip(rows[lanes].tolist(), cols[lanes].tolist(), strict=True):
                 calculate_with_inputs(scheduler, (block, row, col))

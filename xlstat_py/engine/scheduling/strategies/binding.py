@@ -12,7 +12,7 @@ import numpy as np
 from ....functions.declaring.frame import Frame, Split, varies
 from ....functions.declaring.operands import boxed
 from ....model.blocks import Block, Mode
-from ....model.grids import Area
+from ....model.grids import Area, MovingArea
 from ....model.sheet import Pending
 from ....syntax.addresses import MAX_ROWS
 from ....values.cells import bits, is_logical
@@ -70,6 +70,13 @@ def _hoisted_values(part: Hoisted, frame: Frame) -> Any:
     return numbers_of(np.atleast_1d(values)).reshape(values.shape) if part.coerced else values
 
 
+def _one_cell(reference: Any) -> Area | MovingArea:
+    shape = reference.shape if type(reference) is Area else type(reference) is MovingArea and reference.common_shape()
+    if shape != (1, 1) or reference.sheet.pictures or reference.sheet.position < 0:
+        raise Unsuited
+    return reference
+
+
 def column(values: Any) -> Any:
     if type(values) is range:
         return values
@@ -110,6 +117,7 @@ def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], g
         evaluator.meter.work(frame.size * len(block.shape.text) * _WORK_OF_A_CHARACTER)
         # The copy counts the random numbers that each lane draws, as one run of the whole formula would.
         frame.host = copy(evaluator) if program.traits else evaluator
+        reached = [_one_cell(run(frame)) for run in loop.references]
         hoisted = [_hoisted_values(part, frame) for part in loop.hoisted]
     except Exhausted as exhausted:
         exhausted.place = block.sheet.label(block.rect)
@@ -123,6 +131,7 @@ def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], g
         return Frame(evaluator, owner, *store.position(address), owner.params)
 
     columns = [found for read in [*loop.reads, *[read for _, read, _ in loop.strips]] for found in live[read][1]]
+    columns += [area.sheet.store.addresses(*area.edges[:2]) for area in reached]
     columns += [frame.params[param] for param in loop.numbers] + hoisted
     shared = [Frame(evaluator, block, *block.rect[:2], block.params), frame_at, *loop_values.boxing(block.sheet.pool)]
     shared += [lend(read.sheet) for read in loop.reads]
@@ -131,4 +140,5 @@ def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], g
         shared.append(
             loop_values.growing(function, cells) if folds else loop_values.sliced(function, cells, evaluator.meter)
         )
+    shared += [lend(area.sheet) for area in reached]
     return Bound(loop, [*shared, *loop.functions, *fixed], list(map(column, columns)))

@@ -88,5 +88,7 @@ def steps_of(scheduler: Scheduler, blocks: list[Block], frame: Frame, is_live: I
     if not found:
         return map(general, own)
     results.expect(blocks)
+    if found.loop.references:
+        scheduler.evaluator.indirect_readers.update(blocks)
     cells = zip(own, *found.columns, strict=False)
     return found.loop.run(LOOP)(cells, results.lend(sheet), general, *found.shared)
