@@ -79,6 +79,10 @@ CALLED = {
     "scalars": ["CEILING({x},{y})", "MROUND({x},0.5)", "QUOTIENT({x},{y})", "EDATE(45000,{x})", "LEN({x})"],
     "logicals": ["ISNUMBER({x}*{y})", "ISERROR({x}/{y})", "ISEVEN({x})", "XOR({x}>0,{y}>0)", "ABS({x}>{y})"],
     "samples": ["PRODUCT({all})", "STDEV({all})", "MEDIAN({all},{x})", "COUNT({all})", "SUM({x}>0,{y})"],
+    "searches": [
+        *["VLOOKUP({x},$A$2:$C$200,3)", "VLOOKUP({x}*{y},$B$150:$C$250,1+({z}>0),{c}>0)", "MATCH({x},$B$2:$B$250,-1)"],
+        *["LOOKUP({x},{{0,0.3,1,3.3}},$C$2:$C$5)", "HLOOKUP({x}+{y},{{-1,0.3,2;1,2,3}},2)", "MATCH({x},$D$2:$D$99,0)"],
+    ],
     "tables": ["MATCH({x},{{-3,0,1,2.5}})", "VLOOKUP({x},$A$2:$B$40,2,FALSE)", "LARGE($A$2:$A$9,ABS({x})+1)"],
 }
 CASES = INLINED | OPERATORS | BRANCHES | CALLED

@@ -96,6 +96,7 @@ class _Writer:
         except Unsuited:
             for each, length in zip(lists, lengths, strict=True):
                 del each[length:]
+            self._loop.searches = {at: it for at, it in self._loop.searches.items() if at < len(self._loop.functions)}
             if "volatile" in (part := self._apart(node, False, True)).traits:
                 raise
             return Code(f"box({self._passed(part.run)}(frame_at(here)))", Form.BOXED)
@@ -182,7 +183,11 @@ class _Writer:
                 raise Unsuited
             self._loop.fixed.append(run)
             codes.append(Code(f"g{len(self._loop.fixed) - 1}", Form.OPERAND))
-        return self._apply(function, codes)
+        code = self._apply(function, codes)
+        if function.picks == "by search":
+            tables = [at for at, each in enumerate(signature.parameters(len(args))) if not each.kind.takes_value]
+            self._loop.searches[len(self._loop.functions) - 1] = tables
+        return code
 
     def _choices(self, args: tuple[Node, ...]) -> list[Code]:
         """Only the first is sure to be evaluated."""

@@ -50,6 +50,8 @@ class Loop:
         self.functions: list[Any] = []
         self.fixed: list[Lazy] = []
         """Ranges and constants that are passed to functions, and must be the same for all cells."""
+        self.searches: dict[int, list[int]] = {}
+        """Those of `functions` that look up their first argument, with the positions of their tables."""
         self.rows = range(MAX_ROWS)
         """Those that it can serve, since a table's "this row" is an error outside the table."""
         self._runs: dict[str, Any] = {}

@@ -39,7 +39,7 @@ class Results:
 
     def _store_of(self, block: Block) -> CellStore:
         """For a block that is about to have results."""
-        self._stale.dependents.wake(block)
+        self._stale.wake(block)
         return block.sheet.store
 
     def put_cell(self, block: Block, row: int, col: int, result: float) -> None:
@@ -127,8 +127,8 @@ class Results:
 
     def expect(self, blocks: Iterable[Block]) -> None:
         """Before they get results through `lend`, or in the frame of another block."""
-        for block in blocks if self._stale.dependents.asleep else ():
-            self._stale.dependents.wake(block)
+        for block in blocks:
+            self._stale.wake(block)
 
     def lend(self, sheet: Sheet) -> memoryview:
         """The cells, for a generated loop to read and write, until `resize_count` changes."""

@@ -32,8 +32,8 @@ class Staleness:
         self.blocked_spills: dict[Block, Rect] = {}
         self.everything = False
         """True while no cell has been calculated, when a change has nothing to propagate to."""
-        self._is_trial = False
-        """A trial shares the index of dependents, so it must not put to sleep blocks that have results outside it."""
+        self._asleep_in_trial: set[Block] | None = None
+        """A trial shares the index of dependents, from which it must not take blocks that have results outside it."""
         self._spills_done = False
 
     @cached_property
@@ -45,14 +45,20 @@ class Staleness:
         self.dependents, self.blocks, self.blocked_spills = Dependents(self.evaluator), {}, {}
 
     def take_over(self, other: Staleness) -> None:
-        self.dependents, self.everything, self._is_trial = other.dependents, other.everything, True
+        self.dependents, self.everything, self._asleep_in_trial = other.dependents, other.everything, set()
         self.blocks, self.blocked_spills = dict(other.blocks), dict(other.blocked_spills)
 
     def finish(self, blocks: Iterable[Block]) -> None:
         """Take note that none of their cells is pending any more."""
         for block in blocks:
             self.blocks.pop(block.number, None)
-            self.dependents.wake(block)
+            self.wake(block)
+
+    def wake(self, block: Block) -> None:
+        """Take note that it may have results."""
+        if self._asleep_in_trial:
+            self._asleep_in_trial.discard(block)
+        self.dependents.wake(block)
 
     def pending_cells(self, block: Block) -> tuple[Ints, Ints]:
         """The block's cells that need calculating, in reading order. An array formula counts once."""
@@ -150,9 +156,12 @@ class Staleness:
         return True
 
     def _mark_reader(self, block: Block, cells: Rect) -> bool:
+        """A block that is left without any result sleeps, so that further changes cost nothing."""
+        if block in (self._asleep_in_trial or ()):
+            return False
         marked = self.mark(block, cells)
-        if cells == block.rect and not self._is_trial and block not in self.book.held:
-            self.dependents.sleep(block)
+        if cells == block.rect and block not in self.book.held:
+            (self.dependents.sleep if self._asleep_in_trial is None else self._asleep_in_trial.add)(block)
         return marked
 
     def propagate(

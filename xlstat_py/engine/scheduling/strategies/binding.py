@@ -21,6 +21,7 @@ from ....values.errors import Uncalculable
 from ....values.meter import Exhausted
 from ...compiling import loop_values
 from ...compiling.compiler import Compiler
+from ...compiling.loop_searches import remembering
 from ...compiling.loop_writer import write_loop
 from ...compiling.loops import GROWING, STRIP, Hoisted, Loop, Unsuited
 from ...compiling.reads import Read
@@ -135,10 +136,12 @@ def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], g
     columns += [frame.params[param] for param in loop.numbers] + hoisted
     shared = [Frame(evaluator, block, *block.rect[:2], block.params), frame_at, *loop_values.boxing(block.sheet.pool)]
     shared += [lend(read.sheet) for read in loop.reads]
-    for function, read, folds in loop.strips:
+    for aggregate, read, folds in loop.strips:
         cells = lend(read.sheet)
         shared.append(
-            loop_values.growing(function, cells) if folds else loop_values.sliced(function, cells, evaluator.meter)
+            loop_values.growing(aggregate, cells) if folds else loop_values.sliced(aggregate, cells, evaluator.meter)
         )
     shared += [lend(area.sheet) for area in reached]
-    return Bound(loop, [*shared, *loop.functions, *fixed], list(map(column, columns)))
+    for at, function in enumerate(loop.functions):
+        shared.append(remembering(function, loop.searches[at]) if at in loop.searches else function)
+    return Bound(loop, [*shared, *fixed], list(map(column, columns)))
