@@ -38,10 +38,11 @@ def used(monkeypatch):
     [
         ("SameShape", {f"B{row}": f"=A1+{row}" for row in range(1, 61)}, "B60", 61),
         ("FirstTry", {"B1:B60": "=A1*2"}, "B60", 120),
+        ("Waves", {"B1:B3000": "=VLOOKUP(60,$A$1:$B$60,1)"}, "B60", 60),
         ("Recurrence", {"B2:B60": "=B1+A2"}, "B60", 1829),
         ("Copies", {f"B{row}": f"=SUM($A$1:$A$3*A{row})" for row in range(1, 11)}, "B10", 60),
         ("Batches", {"B1:B3000": "=A1*2"}, "B60", 120),
-        ("CellByCell", {"B1": "=SEQUENCE(3)"}, "B3", 3),
+        ("CellByCell", {"B1": "=SEQUENCE(3000)"}, "B3", 3),
     ],
 )
 def test_each_strategy_takes_its_kind(used, name, formulas, ref, expected):

@@ -21,7 +21,8 @@ _NEAR = 1e-12
 
 def _edges(tables: list[Operand]) -> list[float]:
     """The tables' numbers in order, or nothing if they do not suit."""
-    if not all(type(table) in (Area, np.ndarray) for table in tables):
+    # LOOKUP reads on beyond a shorter second table, and has to say so for each formula that does.
+    if not all(type(table) in (Area, np.ndarray) and table.size == tables[0].size for table in tables):
         return []
     cells = [table.used() if type(table) is Area else table for table in tables]
     if sum(each.size for each in cells) > _LARGEST_TABLE:

@@ -169,7 +169,9 @@ class _Writer:
             return self._of_strip(function, args) or self._apply(
                 function, [c for arg in args for c in self._sample(arg)]
             )
-        if signature.style not in (CallStyle.KERNEL, CallStyle.GENERAL) or signature.takes_frame:
+        if signature.style not in (CallStyle.KERNEL, CallStyle.GENERAL):
+            raise Unsuited
+        if signature.takes_frame and function.picks != "by search":
             raise Unsuited
         codes = []
         for arg, parameter in zip(args, signature.parameters(len(args)), strict=True):
@@ -246,7 +248,8 @@ class _Writer:
         ):
             # An aggregate treats text and logicals in a reference otherwise than those that it is handed.
             listed = ", ".join(self._as.unless_number(arg, "refuse" if is_sample else "unbox") for arg in args)
-            call = f"{self._passed(function.once(len(args)))}(frame, [{listed}])"
+            frame = "frame_at(here)" if signature.takes_frame else "frame"
+            call = f"{self._passed(function.once(len(args)))}({frame}, [{listed}])"
             return Code(f"logical({call})", Form.LOGICAL) if logical else Code(f"box({call})", Form.BOXED)
         texts = [self._as.number(arg, coerced, function.keeps_infinity) for arg in args]
         if function.arithmetic:
