@@ -32,6 +32,7 @@ def set_and_read(book, output):
         "=SUM(C$1:C1)+D3",
         "=OFFSET($D$1,$A$1+ROW()/2,0)",
         "=SUM(OFFSET(C1,B1,0,$A$1))",
+        '=MAX(B1-3,C1/2,1)+MIN(B2*1,IF(B1>4,"x",2))',
         "=INDEX($D$1:$D$12,B1+1)",
         '=IF($A$1>4,D1,B2&"")',
         "=MATCH(B1,B$1:B$12,0)+VLOOKUP(B1,B1:D4,3,FALSE)",

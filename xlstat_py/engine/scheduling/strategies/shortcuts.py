@@ -15,9 +15,9 @@ from ..problems import Cell
 from ..scheduler import Scheduler
 from .binding import bound
 
-WORTH_A_SHORTCUT = 3
-"""A block gets one when its cells have been calculated this often, or if it is large."""
-_LARGE_BLOCK, _LARGEST_BLOCK = 12, 1 << 14
+WORTH_A_SHORTCUT = 4
+"""A block gets one when its cells have been calculated this often, and once more for each `_CELLS_OF_A_RUN`."""
+_CELLS_OF_A_RUN, _LARGEST_BLOCK = 100, 1 << 14
 
 
 class Shortcuts:
@@ -32,8 +32,8 @@ class Shortcuts:
         if self._resize_count != self._scheduler.results.resize_count:
             self._resize_count, self._bound = self._scheduler.results.resize_count, {}
         if block not in self._bound:
-            self._asked[block] = self._asked.get(block, 0) + max(1, block.rect.size // _LARGE_BLOCK)
-            if self._asked[block] < WORTH_A_SHORTCUT:
+            self._asked[block] = self._asked.get(block, 0) + 1
+            if self._asked[block] < WORTH_A_SHORTCUT + block.rect.size // _CELLS_OF_A_RUN:
                 return None
             self._bound[block] = self._bind(block) if block.rect.size <= _LARGEST_BLOCK else None
         top, left, _, right = block.rect
