@@ -64,6 +64,7 @@ def loan():
     book, rates = xl.load(LOAN), np.linspace(0.01, 0.09, 100_000)
     book.calculate()
     timed("sweep 10 scenarios", lambda: book.sweep({"Rate": rates[:10]}, ["Total_interest"]))
+    timed("sweep 1,000 scenarios through a COUNTIF", lambda: book.sweep({"Rate": rates[::100]}, ["Loan!B6"]))
     swept, ours = timed("sweep 100,000 scenarios", lambda: book.sweep({"Rate": rates}, ["Total_interest"]))
     model, some = ironcalc.load_from_xlsx(str(LOAN), "en", "UTC"), rates[::200]
 

@@ -35,7 +35,7 @@ class Hoisted(NamedTuple):
 class Loop:
     """`live` has the ranges that may hold cells being calculated, each with its size if that is small, or 0.
 
-    For each cell the generated code takes the addresses of `reads`, `strips` and `references`, then `numbers` and `hoisted`.
+    For each cell the code takes the addresses of `reads`, `strips` and `references`, then `numbers` and `hoisted`.
     """
 
     def __init__(self, live: dict[Read, int]) -> None:
