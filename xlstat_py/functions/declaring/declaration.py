@@ -12,7 +12,9 @@ from .parameters import KINDS
 from .signature import Signature
 
 EqualRows: TypeAlias = Literal["add up", "count once", "first is found"]
-Picks: TypeAlias = Literal["by condition", "first"]
+Picks: TypeAlias = Literal[
+    "by condition", "by first condition", "by position", "by search", "first", "first if a number"
+]
 
 
 class Traits(TypedDict, total=False):
@@ -74,7 +76,10 @@ class Traits(TypedDict, total=False):
     keeps_infinity: bool
     """An argument that has overflowed gives infinity or NaN, so only the result has to be checked."""
     picks: Picks
-    """The result is an argument: the second or third as the first says, or the first unless it is an error."""
+    """The result is an argument: as with IF, IFS or CHOOSE, or the first unless it is an error or no number.
+
+    With "by search" it is what a table has for the first argument, which is only compared with the table's values.
+    """
 
 
 class Declaration:

@@ -107,7 +107,7 @@ def _first_of_reference(frame: Frame, value: Operand) -> Cells:
     return boxed(value.at(0, 0) if type(value) is Area else dereference(frame, value))
 
 
-@function("N")
+@function("N", picks="first if a number")
 def n(frame: Frame, value: Operand) -> Operand:
     """A number as it is, a logical as 0 or 1, and text as 0."""
     cells = _first_of_reference(frame, value)

@@ -70,7 +70,7 @@ def if_(frame: Frame, logical_test: Value, value_if_true: Lazy, value_if_false: 
     return _select(frame, np.where(is_number(truths), truths == 0, truths), [value_if_true, value_if_false])
 
 
-@function("CHOOSE", gives_reference=True, listed_under="lookup")
+@function("CHOOSE", gives_reference=True, picks="by position", listed_under="lookup")
 def choose(frame: Frame, index_num: Value, value1: Lazy, *values: Lazy) -> Operand:
     """The value at a position in the list."""
     values = (value1, *values)
@@ -98,7 +98,7 @@ def ifna(frame: Frame, value: Value, value_if_na: Lazy) -> Operand:
     return choose_branch(frame, (bits(value) == bits(boxed(NA))).astype(np.float64), [value, value_if_na])
 
 
-@function("IFS", gives_reference=True)
+@function("IFS", gives_reference=True, picks="by first condition")
 def ifs(frame: Frame, logical_test: Value, value_if_true: Lazy, *more: Lazy) -> Operand:
     """The value of the first condition that holds."""
 

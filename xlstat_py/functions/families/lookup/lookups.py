@@ -42,7 +42,7 @@ def _first_line(table: Grid, down: bool) -> Grid:
     return table.part(0, 0, height, 1) if down else table.part(0, 0, 1, width)
 
 
-@function("MATCH", arrays=True, equal_rows="first is found")
+@function("MATCH", picks="by search", arrays=True, equal_rows="first is found")
 def match(lookup_value: Scalar, lookup_array: Grid, match_type: float = 1.0) -> int:
     """The position of a value in a row or column: exactly (0), or in ascending (1) or descending (-1) data."""
     _refuse_typed_text(lookup_array)
@@ -60,13 +60,13 @@ def _table_lookup(value: Scalar, table: Grid, number: float, approximate: bool, 
     return table.at(position, index - 1) if down else table.at(index - 1, position)
 
 
-@function("VLOOKUP", arrays=True, lotus="lotus VLOOKUP")
+@function("VLOOKUP", picks="by search", arrays=True, lotus="lotus VLOOKUP")
 def vlookup(lookup_value: Scalar, table_array: Grid, col_index_num: float, range_lookup: bool = True) -> Scalar:
     """A value from the row whose first cell matches, in ascending data or, with FALSE, exactly."""
     return _table_lookup(lookup_value, table_array, col_index_num, range_lookup, True)
 
 
-@function("HLOOKUP", arrays=True, lotus="lotus HLOOKUP")
+@function("HLOOKUP", picks="by search", arrays=True, lotus="lotus HLOOKUP")
 def hlookup(lookup_value: Scalar, table_array: Grid, row_index_num: float, range_lookup: bool = True) -> Scalar:
     """A value from the column whose first cell matches, in ascending data or, with FALSE, exactly."""
     return _table_lookup(lookup_value, table_array, row_index_num, range_lookup, False)
@@ -83,7 +83,7 @@ def _lookup_vectors(table: Grid, results: Grid | None) -> tuple[Grid, Grid]:
     return _first_line(table, down), results
 
 
-@function("LOOKUP", arrays=True)
+@function("LOOKUP", picks="by search", arrays=True)
 def lookup(frame: Frame, lookup_value: Scalar, lookup_vector: Grid, result_vector: Grid | None = None) -> Scalar:
     """The result that belongs to the last value that is not greater, in ascending data."""
     keys, results = _lookup_vectors(lookup_vector, result_vector)

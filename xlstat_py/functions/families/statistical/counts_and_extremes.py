@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial, reduce
+
 import numpy as np
 
-from ....values.cells import Cells
+from ....values.cells import Cells, all_numbers
+from ...declaring.frame import Frame, Operand
 from ...declaring.parameters import Counted, Filled, Numbers, Sample, SampleA
-from ...declaring.registry import function
+from ...declaring.registry import function, shortcut
 
 
 def _running_counts(entries: Cells) -> Cells:
@@ -35,6 +38,17 @@ def max_(numbers: Sample) -> Numbers:
 def min_(numbers: Sample) -> Numbers:
     """The smallest number, or 0 if there is none."""
     return numbers.min(axis=-1) if numbers.shape[-1] else 0.0
+
+
+def _of_lanes(pick: np.ufunc, frame: Frame, *args: Operand) -> Cells | None:
+    """As in MAX(0,A1-B1), where each argument is one value in each lane. Anything but a number comes out as NaN."""
+    if not all(type(arg) is float or (type(arg) is np.ndarray and arg.ndim == 1) for arg in args):
+        return None
+    return found if all_numbers(found := reduce(pick, args)) else None
+
+
+shortcut(max_)(partial(_of_lanes, np.maximum))
+shortcut(min_)(partial(_of_lanes, np.minimum))
 
 
 @function("MAXA", running=np.maximum.accumulate)
