@@ -123,10 +123,9 @@ def copy_formula(calculator: Calculator, sheet: Sheet, rect: Rect, formula: Copi
         above
         and (above.shape, above.params, above.mode, above.stored_rect) == (shape, params, mode, None)
         and follows(above.rect, rect, 0)
-        and calculator.stale.everything
         and not any(owners_in(sheet, rect))
     ):
-        # Row after row would otherwise leave a block for each. Nothing is indexed by its range while all is stale.
+        # Row after row would otherwise leave a block for each.
         calculator.book.draws.renewals.pop(above.number, None)
         above.rect = above.rect.hull(rect)
         _give_cells(calculator, above, rect)
