@@ -55,6 +55,22 @@ BRANCHES = {
     "IF within": ["SUM(IF({x}>0,{y},{z}),{x})", "IF(AND({x}>0,NOT({y}>1)),{x},IF(OR({z}>0,{c}),{y},0))"],
     "IFERROR": ["IFERROR({x}/{y},{z})", "IFERROR({x}*{y},7)", "IFERROR(SQRT({x}),-1)+{y}", "IFERROR({x}+{y},0)"],
     "IFERROR within": ["IFERROR({x}*{y},7)>{z}", "1/IFERROR({x}*{y},7)", "SIGN(IFERROR({x}*{y},7))"],
+    "IFS": ["IFS({x}>1,{y},{x}<0,{z}*2,TRUE,{c})", "IFS({x},{y}>0,{y},{z})", 'IFS({x}>0,"a",{y}>=0,{x}/{y})'],
+    "CHOOSE": [
+        "CHOOSE(1+({x}>0),{y},{z}*{y})",
+        'CHOOSE(ABS({z})+1,{x},"a",{y}>1)',
+        "CHOOSE({z}*{z}+1,{x},{c},3,4,5)+1",
+    ],
+    "text": ['IF({x}="","",{y}+1)', '{x}&"-"&{y}', 'IF({x}={c},{y},"a")&{z}', '{x}<"a"', "LEN(IF({x}>0,{c},{y}))"],
+    "in place": [
+        "N({x})+{y}",
+        "N({x}>{y})",
+        "N({x}*{y})",
+        "N({all})+{y}",
+        "{x}+COUNTIF({all},{y})",
+        "IF({x}>0,INDEX({all},2),{z})",
+        "OFFSET({x},0,1)*{z}",
+    ],
     "IFNA": ["IFNA({x}/{y},{z})", "IFNA({x}+{c},0)"],
 }
 CALLED = {
@@ -63,6 +79,10 @@ CALLED = {
     "scalars": ["CEILING({x},{y})", "MROUND({x},0.5)", "QUOTIENT({x},{y})", "EDATE(45000,{x})", "LEN({x})"],
     "logicals": ["ISNUMBER({x}*{y})", "ISERROR({x}/{y})", "ISEVEN({x})", "XOR({x}>0,{y}>0)", "ABS({x}>{y})"],
     "samples": ["PRODUCT({all})", "STDEV({all})", "MEDIAN({all},{x})", "COUNT({all})", "SUM({x}>0,{y})"],
+    "searches": [
+        *["VLOOKUP({x},$A$2:$C$200,3)", "VLOOKUP({x}*{y},$B$150:$C$250,1+({z}>0),{c}>0)", "MATCH({x},$B$2:$B$250,-1)"],
+        *["LOOKUP({x},{{0,0.3,1,3.3}},$C$2:$C$5)", "HLOOKUP({x}+{y},{{-1,0.3,2;1,2,3}},2)", "MATCH({x},$D$2:$D$99,0)"],
+    ],
     "tables": ["MATCH({x},{{-3,0,1,2.5}})", "VLOOKUP({x},$A$2:$B$40,2,FALSE)", "LARGE($A$2:$A$9,ABS({x})+1)"],
 }
 CASES = INLINED | OPERATORS | BRANCHES | CALLED

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..syntax.addresses import Rect
 from ..syntax.shape import Params, Shape
-from ..values.cells import TEXT_BITS, Cells, Ints, bits, is_blank, is_pending, is_text
+from ..values.cells import TEXT_BITS, Cells, bits, is_blank, is_pending, is_text
 from ..values.environment import Environment
-from .blocks import Block, Mode, find_rectangles, owners_in
+from .blocks import Block, Mode, owners_in
 from .contents import Contents
 from .document.parts import Parts
 from .draws import Draws
@@ -36,6 +36,8 @@ class Book(Contents):
         self.last_block = self.stored_blocks = 0
         """The number of the newest block, and of the last that the file had."""
         self.formulas_left_their_cells = False
+        self.lost_cells = False
+        """Some were deleted or replaced, so the file must not go on holding their text."""
         self.has_placeholders = False
         """The library that wrote the file calculates nothing, so a stored 0 is no result."""
         self.edited = False
@@ -71,7 +73,7 @@ class Book(Contents):
     def remove_sheets(self, gone: Collection[Sheet]) -> list[Block]:
         """Formulas that name them are left as they are. Returns the blocks that went with them."""
         self._remove_tabs(gone)
-        self.edited = self.formulas_left_their_cells = True
+        self.edited = self.formulas_left_their_cells = self.lost_cells = True
         return [self.remove_block(block) for block in list(self.blocks.values()) if block.sheet in gone]
 
     def copy_cells(self, original: Sheet, copy: Sheet) -> None:
@@ -104,21 +106,6 @@ class Book(Contents):
         sheet.has_formulas = True
         sheet.has_arrays |= mode is not Mode.PLAIN
         return block
-
-    def add_stored_formulas(
-        self, sheet: Sheet, addresses: Ints, numbers: Ints, formulas: list[tuple[Shape, Params]]
-    ) -> None:
-        """Make blocks of the plain formulas of a sheet that has none yet. `numbers` index `formulas`."""
-        store, add = sheet.store, self.new_block
-        # The store is laid out by columns, so going through it sorts the cells.
-        store.put_owners(addresses, numbers + 1)
-        addresses = store.owners.nonzero()[0]
-        rectangles, members = find_rectangles(*store.positions(addresses), store.owners[addresses] - 1)
-        store.put_owners(addresses, members + self.last_block + 1)
-        for number, top, left, bottom, right in rectangles.tolist():
-            rect = Rect(top, left, bottom, right)
-            shape, params = formulas[number]
-            add(sheet, rect, shape, params, Mode.PLAIN, rect)
 
     def fill(self, sheet: Sheet, rect: Rect, cells: Cells | float, owner: int = 0) -> list[Block]:
         """Put values into cells, or give them to a block. Returns the blocks that had no other cells, and are gone."""

@@ -1,8 +1,7 @@
 """Formula text to tokens."""
 
-from __future__ import annotations
-
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..values.errors import ERRORS_BY_TEXT, InputError
@@ -30,7 +29,7 @@ _TOKEN = re.compile(
     |(?P<spill>\#)""",
     re.VERBOSE,
 )
-_NAME = re.compile(rf"(?P<name>{_LETTER}{_WORD}*)")
+_NAME = rf"(?P<name>{_LETTER}{_WORD}*)"
 COORDINATE = re.compile(r"(\$?)(?:([A-Za-z]+)|([0-9]+))")
 
 
@@ -45,6 +44,7 @@ class Token(NamedTuple):
     after_space: bool
 
 
+@lru_cache(maxsize=4096)
 def _on_the_sheet(reference: str) -> bool:
     return all(
         column_index(letters) < MAX_COLS if letters else 0 < int(digits) <= MAX_ROWS
@@ -59,7 +59,7 @@ def tokenize(text: str) -> list[Token]:
     while at < len(text):
         match = _TOKEN.match(text, at)
         if match and match.lastgroup in ("cells", "rows", "cols") and not _on_the_sheet(match[0]):
-            match = _NAME.match(text, at)
+            match = re.compile(_NAME).match(text, at)
         if not match:
             what = "a quote that is not closed" if text[at] in "\"'" else f"unexpected {text[at]!r}"
             raise FormulaError(f"{what} at character {at + 1}")

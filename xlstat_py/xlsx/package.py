@@ -46,17 +46,13 @@ class Package:
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
             cause = "the file is truncated or damaged" if data.startswith(b"PK") else "this is not an .xlsx workbook"
             raise InputError(cause if data else "the file is empty") from None
-        self._data = memoryview(data)
+        self.data, self._data = data, memoryview(data)
         # Part names are compared without regard to case.
         self._members = {part_key(member.filename): member for member in self._zip.infolist()}
         if sum(member.file_size for member in self._members.values()) > MAX_UNPACKED_BYTES:
             raise InputError(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB")
         if any(member.flag_bits & 1 for member in self._members.values()):
             raise InputError("the workbook is encrypted; save a copy without a password")
-
-    @property
-    def data(self) -> bytes:
-        return bytes(self._data)
 
     def __reduce__(self) -> tuple[type[Package], tuple[bytes]]:
         return Package, (self.data,)
@@ -72,11 +68,16 @@ class Package:
         if len(header) < 30 or header[:4] != b"PK\x03\x04":
             raise InputError(f"the file is damaged: {member.filename} cannot be found in it")
         start = member.header_offset + 30 + sum(struct.unpack("<HH", header[26:]))
+        if start + member.compress_size > len(self._data):
+            raise InputError(f"the file is damaged: {member.filename} is cut short")
         return self._data[start : start + member.compress_size]
 
-    def read(self, part: str) -> bytes:
+    def require(self, part: str) -> None:
         if part not in self:
             raise InputError(f"the file is damaged: {part} is missing")
+
+    def read(self, part: str) -> bytes:
+        self.require(part)
         member = self._members[part_key(part)]
         packed = self._packed(member)
         if member.file_size > max(_ANY_RATIO_BYTES, _MOST_RATIO * len(packed)):

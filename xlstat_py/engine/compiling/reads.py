@@ -1,11 +1,11 @@
 """The ranges that a formula names, as functions of the cell that holds it."""
 
-from __future__ import annotations
-
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...functions.declaring.frame import Frame, Lazy, Operand
 from ...model.grids import Area, MovingArea, reference
 from ...model.scope import Table
 from ...model.sheet import Sheet
@@ -32,7 +32,10 @@ class Edge(NamedTuple):
 
 
 class Read(NamedTuple):
-    """Two inclusive corners. As in Excel, a relative reference that leaves the sheet comes back at the far side."""
+    """Two inclusive corners. As in Excel, a relative reference that leaves the sheet comes back at the far side.
+
+    In a program that workbooks share, `sheet` is only a name, which is empty for the formula's own sheet.
+    """
 
     sheet: Sheet
     first_row: Edge
@@ -41,20 +44,15 @@ class Read(NamedTuple):
     last_col: Edge
 
     @classmethod
-    def of_reference(cls, sheet: Sheet, node: tree.Reference, bound: Params | None) -> Read:
+    def of_reference(cls, sheet: Sheet, node: tree.Reference, bound: Params | None) -> "Read":
         """`bound` holds the parameters where they are known already, as they are in a defined name."""
-
-        def edge(coordinate: tree.Coordinate | None, whole: int) -> Edge:
-            if coordinate is None:
-                return Edge(-1, whole, False)
-            param, relative = coordinate
-            return Edge(param, 0, relative) if bound is None else Edge(-1, bound[param], relative)
-
-        rows = edge(node.first_row, 0), edge(node.last_row, _ROWS)
-        return cls(sheet, *rows, edge(node.first_col, 0), edge(node.last_col, _COLS))
+        edges = _edges(node[1:])
+        if bound is not None:
+            edges = tuple([edge if edge.param < 0 else Edge(-1, bound[edge.param], edge.relative) for edge in edges])
+        return cls(sheet, *edges)
 
     @classmethod
-    def of_table(cls, table: Table, node: tree.TableReference) -> Read | None:
+    def of_table(cls, table: Table, node: tree.TableReference) -> "Read | None":
         """None if the table has no such column or part."""
         top, left, bottom, right = table.rect
         if node.first_column is not None and node.last_column is not None:
@@ -80,19 +78,21 @@ class Read(NamedTuple):
         top, left = top if row_param < 0 else params[row_param], left if col_param < 0 else params[col_param]
         return (top + row if down else top) & _ROWS, (left + col if across else left) & _COLS
 
-    def area(self, params: Params, row: Any, col: Any) -> Area | MovingArea:
+    def area(self, params: Params, row: Any, col: Any, sheet: Sheet | None = None) -> Area | MovingArea:
         top, left = self.corner(params, row, col)
-        top, last_row = _ordered(top, self.last_row.at(params, row) & _ROWS)
-        left, last_col = _ordered(left, self.last_col.at(params, col) & _COLS)
-        return reference(self.sheet, top, left, last_row + 1, last_col + 1)
+        (row_param, bottom, down), (col_param, right, across) = self.last_row, self.last_col
+        bottom, right = bottom if row_param < 0 else params[row_param], right if col_param < 0 else params[col_param]
+        top, bottom = _ordered(top, (bottom + row if down else bottom) & _ROWS)
+        left, right = _ordered(left, (right + col if across else right) & _COLS)
+        return reference(sheet or self.sheet, top, left, bottom + 1, right + 1)
 
-    def addresses_along(self, params: Params, strip: Rect) -> range | None:
+    def addresses_along(self, params: Params, strip: Rect, sheet: Sheet | None = None) -> range | None:
         """For a reference to one cell that moves with the formula along a strip, the addresses that it reads."""
         top, left, bottom, right = strip
         if not (self.first_row if right - left == 1 else self.first_col).relative:
             return None
         row, col = self.corner(params, top, left)
-        return self.sheet.store.run(Rect(row, col, row + bottom - top, col + right - left))
+        return (sheet or self.sheet).store.run(Rect(row, col, row + bottom - top, col + right - left))
 
     def hull(self, params: Params, cells: Rect) -> Rect:
         """A rectangle around all that copies of the formula in these cells read."""
@@ -107,6 +107,42 @@ class Read(NamedTuple):
         return cells.overlap(Rect(top, left, bottom, right))
 
 
+def area_reader(read: Read) -> Lazy:
+    fixed, tab = _sheet_or_name(read)
+
+    def area(frame: Frame) -> Operand:
+        sheet = fixed or (frame.host.book.existing_sheet(tab) if tab else frame.block.sheet)
+        return read.area(frame.params, frame.row, frame.col, sheet)
+
+    return area
+
+
+def cell_reader(read: Read) -> Lazy:
+    """For the value of a reference to one cell."""
+    (fixed, tab), corner = _sheet_or_name(read), read.corner
+
+    def cell(frame: Frame) -> Operand:
+        sheet = fixed or (frame.host.book.existing_sheet(tab) if tab else frame.block.sheet)
+        if frame.strip and (run := read.addresses_along(frame.params, frame.strip, sheet)):
+            return sheet.take_run(run)
+        row, col = corner(frame.params, frame.row, frame.col)
+        return sheet.value(row, col) if type(row) is int and type(col) is int else sheet.take(row, col)
+
+    return cell
+
+
+def _sheet_or_name(read: Read) -> tuple[Sheet | None, str]:
+    return (None, read.sheet) if isinstance(read.sheet, str) else (read.sheet, "")
+
+
+@lru_cache(maxsize=4096)
+def _edges(corners: tuple[tree.Coordinate | None, ...]) -> tuple[Edge, ...]:
+    """Formulas have little variety here, since a coordinate is only the number of a parameter."""
+    first_row, first_col, last_row, last_col = corners
+    sides = (first_row, 0), (last_row, _ROWS), (first_col, 0), (last_col, _COLS)
+    return tuple(Edge(side.param, 0, side.relative) if side else Edge(-1, whole, False) for side, whole in sides)
+
+
 def column_position(table: Table, name: str) -> int | None:
     wanted = name.strip().lower()
     return next((at for at, column in enumerate(table.columns) if column.strip().lower() == wanted), None)
@@ -119,13 +155,15 @@ def _ordered(first: Any, last: Any) -> tuple[Any, Any]:
 
 
 def _span(first: Edge, last: Edge, params: Params, low: int, high: int, mask: int) -> tuple[int, int]:
-    start, end = first.at(params, low) & mask, first.at(params, high) & mask
+    param, offset, relative = first
+    offset = offset if param < 0 else params[param]
+    start, end = ((offset + low) & mask, (offset + high) & mask) if relative else (offset & mask, offset & mask)
     if start > end:
         return 0, mask
     if first == last:
         return start, end
-    other_start, other_end = last.at(params, low) & mask, last.at(params, high) & mask
-    return (0, mask) if other_start > other_end else (min(start, other_start), max(end, other_end))
+    other_start, other_end = _span(last, last, params, low, high, mask)
+    return min(start, other_start), max(end, other_end)
 
 
 def _reach(

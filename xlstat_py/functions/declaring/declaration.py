@@ -10,9 +10,12 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 from ...values.cells import Cells
 from .parameters import KINDS
 from .signature import Signature
+from .skipping import Skips
 
-EqualRows: TypeAlias = Literal["add up", "count once", "first is found"]
-Picks: TypeAlias = Literal["by condition", "first"]
+OfZero: TypeAlias = Literal["is zero", "fails"]
+Picks: TypeAlias = Literal[
+    "by condition", "by first condition", "by position", "by search", "first", "first if a number"
+]
 
 
 class Traits(TypedDict, total=False):
@@ -47,8 +50,8 @@ class Traits(TypedDict, total=False):
     # What other rules need to know.
     is_subtotal: bool
     """SUBTOTAL and AGGREGATE pass over a cell whose formula calls it."""
-    compares: bool
-    """It is a comparison operator."""
+    compares: str
+    """The sign of a comparison operator."""
     lotus: str
     """The function that takes its place on a sheet with Lotus 1-2-3's rules."""
     listed_under: str
@@ -61,8 +64,14 @@ class Traits(TypedDict, total=False):
     """For pairs: makes what the body may take in place of a sample, once for each long range."""
     running: Callable[[Cells], Cells]
     """For a sample: the reduction of each prefix of an array of numbers, for growing ranges."""
-    equal_rows: EqualRows
-    """For a reduction: what a run of equal rows, such as the end of a whole column, does to the result."""
+    running_nearly: Callable[[Cells], Cells]
+    """The same but for the last digits, whichever way the numbers run. It serves only long ranges."""
+    skips: Skips
+    """The rows of its arrays that it can do without. For a sample, the default is those that it does not count."""
+    of_zero: OfZero
+    """The result if any argument is 0, or if the second one is, as long as the others are numbers."""
+    gives_whole_array: bool
+    """If the other arguments are 0 or empty, the result is the first."""
     by_element: bool
     """In an array formula, each element of the result is chosen by the same element of the arguments."""
 
@@ -74,22 +83,27 @@ class Traits(TypedDict, total=False):
     keeps_infinity: bool
     """An argument that has overflowed gives infinity or NaN, so only the result has to be checked."""
     picks: Picks
-    """The result is an argument: the second or third as the first says, or the first unless it is an error."""
+    """The result is an argument: as with IF, IFS or CHOOSE, or the first unless it is an error or no number.
+
+    With "by search" it is what a table has for the first argument, which is only compared with the table's values.
+    """
 
 
 class Declaration:
     """A function's names, its body, and its `Traits` as attributes, with these defaults."""
 
     arrays = toolpak = options_first = first_cell = gives_reference = False
-    volatile = indirect = spills_from = is_subtotal = compares = False
-    keeps_nan = by_element = arithmetic = keeps_infinity = False
+    volatile = indirect = spills_from = is_subtotal = False
+    keeps_nan = by_element = gives_whole_array = arithmetic = keeps_infinity = False
     reads = True
-    lotus = listed_under = ""
+    lotus = listed_under = compares = ""
     repeat: tuple[str, ...] = ()
     references: Container[int] | None = None
     prepare: Callable[[Cells], Any] | None = None
     running: Callable[[Cells], Cells] | None = None
-    equal_rows: EqualRows | None = None
+    running_nearly: Callable[[Cells], Cells] | None = None
+    skips: Skips | None = None
+    of_zero: OfZero | None = None
     on_floats: Callable[..., Any] | None = None
     picks: Picks | None = None
 

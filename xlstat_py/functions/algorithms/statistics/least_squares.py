@@ -8,6 +8,7 @@ small system that results is then solved with over a hundred digits.
 from __future__ import annotations
 
 from decimal import Context, Decimal, localcontext
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from ....values.cells import Cells, Ints
 
 _KEPT_BITS = 106
 """How far below the largest number of a column its slices reach."""
-_CHUNK = 4096
+_CHUNK, _WORTH_KEEPING = 4096, 1024
 _CONTEXT = Context(prec=130)
 _NOISE = Decimal("1e-70")
 """What is smaller, for columns scaled to 1, is the solver's own rounding of an exact 0."""
@@ -39,8 +40,21 @@ class Fit(NamedTuple):
 
 
 def fit(ys: Cells, xs: Cells, constant: bool) -> Fit:
-    """Regress `ys` on the rows of `xs`, leaving out those that are collinear."""
+    """Regress `ys` on the rows of `xs`, leaving out those that are collinear. The result is only for reading."""
     columns = np.vstack([np.ones(len(ys)), xs, ys])
+    if columns.size > _WORTH_KEEPING:
+        return _fit(columns, constant)
+    return _kept_fit(columns.tobytes(), len(ys), constant)
+
+
+@lru_cache(maxsize=256)
+def _kept_fit(columns: bytes, size: int, constant: bool) -> Fit:
+    """A row of forecasts asks for one fit in each of its cells."""
+    return _fit(np.frombuffer(columns).reshape(-1, size), constant)
+
+
+def _fit(columns: Cells, constant: bool) -> Fit:
+    xs, ys = columns[1:-1], columns[-1]
     exponents = np.frexp(np.abs(columns).max(axis=1))[1]
     with localcontext(_CONTEXT):
         scales = np.array([Decimal(2) ** exponent for exponent in exponents.tolist()])
@@ -76,15 +90,20 @@ def _denoised(number: Decimal) -> Decimal:
     return number if abs(number) > _NOISE else Decimal(0)
 
 
+def slicing(size: int) -> tuple[int, int]:
+    """How many bits a slice may have if this many products of two are to add up exactly, and how many slices."""
+    width = (53 - size.bit_length()) // 2
+    return width, -(-_KEPT_BITS // width)
+
+
 def _cross_products(columns: Cells, exponents: Ints) -> np.ndarray:
     """The sum of products of each pair of columns, as Decimals, after each is divided by 2 ** its exponent."""
     count, size = columns.shape
-    width = (53 - size.bit_length()) // 2
-    depth = -(-_KEPT_BITS // width)
+    width, depth = slicing(size)
     sums = np.zeros((depth * count, depth * count))
     deepest = 0
     for start in range(0, size, _CHUNK):
-        slices = _slices(np.ldexp(columns[:, start : start + _CHUNK], -exponents[:, None]), width, depth)
+        slices = digit_slices(np.ldexp(columns[:, start : start + _CHUNK], -exponents[:, None]), width, depth)
         sums[: len(slices), : len(slices)] += slices @ slices.T
         deepest = max(deepest, len(slices) // count)
     # The products of slices i and j all have the weight of i + j, so they can be added as integers first.
@@ -98,7 +117,7 @@ def _cross_products(columns: Cells, exponents: Ints) -> np.ndarray:
     return exact / np.array(Decimal(1 << 2 * width * deepest))
 
 
-def _slices(fractions: Cells, width: int, depth: int) -> Cells:
+def digit_slices(fractions: Cells, width: int, depth: int) -> Cells:
     """The digits of numbers below 1 in base 2 ** width, a block of rows for each digit. It uses up `fractions`."""
     slices = np.empty((depth, *fractions.shape))
     for level, digits in enumerate(slices):
