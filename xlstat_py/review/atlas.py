@@ -12,11 +12,11 @@ import numpy as np
 from ..model.blocks import find_rectangles
 from ..model.book import Book
 from ..model.grids import Area
-from ..model.runs import expanded
 from ..model.sheet import Sheet
 from ..model.store import CellStore
 from ..syntax.addresses import Rect
 from ..values.cells import Cells, Ints, Mask, is_text
+from ..values.distinct import expanded
 
 Boxes: TypeAlias = Ints
 """Many ranges, as five rows: the sheet's position, then top, left, bottom and right as in a Rect."""

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.runs import expanded
 from ..syntax.addresses import reading_order
 from ..values.cells import Ints, Mask
-from ..values.distinct import factorize
+from ..values.distinct import expanded, factorize
 from .atlas import Boxes, sizes_of
 from .reads import Reads
 

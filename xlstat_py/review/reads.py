@@ -13,9 +13,9 @@ from ..engine.compiling.reads import Read
 from ..engine.precedents import indirect_areas
 from ..model.blocks import Block, Mode
 from ..model.grids import Area
-from ..model.runs import expanded
 from ..syntax.addresses import MAX_COLS, MAX_ROWS
 from ..values.cells import Ints, Mask
+from ..values.distinct import expanded
 from .atlas import Atlas, Boxes, boxes_of
 
 _LIMITS = np.array([[MAX_ROWS], [MAX_COLS]])

@@ -10,13 +10,13 @@ from ...api.overview import WHOLE_SHEET
 from ...engine.compiling.mentions import mentions
 from ...model.document.trees import is_on
 from ...model.grids import Area
-from ...model.runs import Numbering, expanded
+from ...model.runs import Numbering
 from ...model.sheet import Sheet
 from ...syntax.addresses import MAX_COLS, column_letters, quote_sheet
 from ...syntax.parser import parse_stored
 from ...syntax.spelling import displayed
 from ...values.cells import Ints, is_blank
-from ...values.distinct import factorize
+from ...values.distinct import expanded, factorize
 from ...values.phrases import counted, listed
 from ..atlas import boxes_of
 from ..changes import Edit

@@ -12,7 +12,8 @@ from ...editing.pivots.placing import location_of
 from ...editing.pivots.sources import Unsupported, data_of, pivots_by_cache, source_areas, source_formulas
 from ...model.grids import Area
 from ...values.cells import Cells, bits, is_blank, is_number, is_text
-from ...values.comparison import agree, folded_cells
+from ...values.comparison import agree, fold
+from ...values.environment import pool
 from ...values.phrases import counted
 from ..checking import ABSOLUTE, RELATIVE
 from ..survey import Survey, Suspect
@@ -22,7 +23,8 @@ def _differs(cached: Cells, source: Cells) -> bool:
     """In any order, since sorting the source changes no figure. A cache cuts long text, so texts are only counted."""
     numbers = [np.sort(side[is_number(side)]) for side in (cached, source)]
     texts = [
-        np.sort(np.unique(bits(folded_cells(side[is_text(side)])), return_counts=True)[1]) for side in (cached, source)
+        np.sort(np.unique(bits(pool().map(fold, side[is_text(side)])), return_counts=True)[1])
+        for side in (cached, source)
     ]
     return (
         len(numbers[0]) != len(numbers[1])
