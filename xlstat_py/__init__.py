@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from .api.workbook import Workbook as Workbook
     from .api.workbook import evaluate as evaluate
     from .api.workbook import load as load
-    from .audit.checking import check as check
-    from .audit.formulas_bridge import register_in_formulas as register_in_formulas
-    from .audit.results import CheckResult as CheckResult
     from .reports.api import report as report
+    from .review.auditing import audit as audit
+    from .review.checking import check as check
+    from .review.diffing import diff as diff
+    from .review.formulas_bridge import register_in_formulas as register_in_formulas
+    from .review.results import CheckResult as CheckResult
     from .values.errors import ExcelError as ExcelError
     from .values.errors import InputError as InputError
     from .values.errors import NoSolution as NoSolution
@@ -23,9 +25,11 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that the command line starts quickly.
 _HOMES = {
-    "audit.checking": ["check"],
-    "audit.results": ["CheckResult"],
-    "audit.formulas_bridge": ["register_in_formulas"],
+    "review.auditing": ["audit"],
+    "review.diffing": ["diff"],
+    "review.checking": ["check"],
+    "review.results": ["CheckResult"],
+    "review.formulas_bridge": ["register_in_formulas"],
     "reports.api": ["report"],
     "values.errors": ["ExcelError", "InputError", "NoSolution", "Uncalculable"],
     "api.regions.guesses": ["RegionWarning"],

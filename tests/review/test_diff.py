@@ -118,3 +118,9 @@ def test_edits_and_slips_planted_in_real_workbooks(monkeypatch):
     outcomes = [each for path in rng.sample(small, 6) for each in trials(path, rng, rng.sample(EDITS, 4))]
     missed = [each for each in outcomes if not each[2]]
     assert len(outcomes) > 50 and len(missed) <= 1, missed
+
+
+def test_a_check_points_to_diff_when_formulas_differ():
+    (new := sales())["S!B2"] = 2
+    assert "xlstat diff" in str(xl.check(sales().to_bytes(), new.to_bytes()))
+    assert "xlstat diff" not in str(xl.check(sales().to_bytes(), sales().to_bytes()))

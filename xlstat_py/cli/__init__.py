@@ -18,7 +18,7 @@ from .. import __version__
 from ..values.errors import InputError, NoSolution, Uncalculable
 from .passwords import Asker, asking
 
-_COMMANDS = ["recalc", "check", "report", "export", "eval", "explain", "functions", "sweep", "solve"]
+_COMMANDS = ["recalc", "check", "diff", "audit", "report", "export", "eval", "explain", "functions", "sweep", "solve"]
 
 
 class _Commands(click.Group):

@@ -22,7 +22,7 @@ from .options import (
     region_option,
     scheduler_option,
 )
-from .output import echo_json, echo_table
+from .output import check_report_path, echo_json, echo_table
 
 _TOLERANCE = click.FloatRange(0)
 
@@ -81,10 +81,7 @@ def command(
     books, single = find_workbooks(paths), names_one_file(paths)
     if against and len(books) > 1:
         raise click.UsageError("--against takes one workbook to compare with one copy")
-    if report and Path(report).suffix.lower() != ".xlsx":
-        raise InputError(f"{report}: the report is an .xlsx file")
-    if report and Path(report).resolve() in [Path(against or ".").resolve(), *[b.path.resolve() for b in books]]:
-        raise InputError(f"{report}: the report would overwrite a workbook that is being checked")
+    check_report_path(report, [against or ".", *[book.path for book in books]])
     with naming(against):
         other = (against, Path(against).read_bytes()) if against else None
     work = partial(

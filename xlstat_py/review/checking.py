@@ -24,6 +24,7 @@ from ..values.region_data import region_named
 from ..xlsx.reading.provenance import stored_by
 from ..xlsx.writing.cell_xml import as_stored
 from .causes import Causes
+from .likeness import formulas_differ
 from .results import CheckResult, NotChecked
 
 RELATIVE, ABSOLUTE = 1e-6, 1e-9
@@ -169,6 +170,7 @@ def check_workbook(
     result = CheckResult(
         book.name, origin, matched, count, skipped.counts.total(), causes, skipped.reasons(), not search.complete
     )
+    result = result._replace(formulas_differ=other is not None and formulas_differ(book.model, other.model))
     if not book.environment.region_was_needed:
         return result
     region, reason, _ = book.environment.finding

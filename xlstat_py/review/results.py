@@ -61,6 +61,8 @@ class CheckResult(NamedTuple):
     """The tag of the region that it was calculated in. None if no formula depends on it."""
     region_note: str = ""
     """The region's chief settings, and why it was chosen."""
+    formulas_differ: bool = False
+    """From those of the copy that it was checked against."""
 
     @property
     def ok(self) -> bool:
@@ -83,6 +85,8 @@ class CheckResult(NamedTuple):
             f"{self.not_checked:,} not checked",
             *[f"  {r.cells:,} not checked, such as {r.example}: {printable(r.reason)}" for r in self.reasons],
             f"Compared with results stored by {printable(self.stored_by)}.{caveat}",
+            *["The two have other formulas, which a check does not compare; xlstat diff lists them."]
+            * self.formulas_differ,
             *[printable(self.region_note)] * bool(self.region),
         ]
         return "\n\n".join([*parts, "\n".join(summary)])
