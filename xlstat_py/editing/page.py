@@ -10,7 +10,7 @@ from ..model.document.trees import Element, add_child
 from ..model.document.units import encode_units
 from ..model.sheet import Sheet
 from ..model.styles import Look
-from ..syntax.addresses import MAX_COLS, Rect, cell_name, quote_sheet
+from ..syntax.addresses import MAX_COLS, Rect, cell_name, column_letters, quote_sheet
 
 
 def _view(sheet: Sheet) -> Element:
@@ -39,6 +39,10 @@ def open_on(book: Book, sheet: Sheet) -> None:
     _view(sheet).set("tabSelected", "1")
     views = section(book.parts.edit(book.part), "bookViews")
     (views[0] if len(views) else add_child(views, "workbookView")).set("activeTab", str(sheet.position))
+
+
+def hide(book: Book, sheet: Sheet) -> None:
+    book.parts.edit(book.part).findall("{*}sheets/{*}sheet")[sheet.position].set("state", "hidden")
 
 
 def color_tab(sheet: Sheet, color: str) -> None:
@@ -79,18 +83,30 @@ def shade(sheet: Sheet, rect: Rect, stops: Mapping[float, str]) -> None:
 
 
 def set_up_printing(
-    book: Book, sheet: Sheet, *, landscape: bool, pages_wide: int = 1, title_rows: int = 0, breaks: Iterable[int] = ()
+    book: Book,
+    sheet: Sheet,
+    *,
+    landscape: bool,
+    scale: int | None = None,
+    titles: tuple[int, int] = (0, 0),
+    breaks: Iterable[int] = (),
 ) -> None:
-    """On A4, with the first `title_rows` on each page, and a new page at each row of `breaks`."""
+    """On numbered pages of A4: one page wide, or at a `scale` in per cent.
+
+    `titles` are how many rows and columns are repeated on each page. A new page starts at each row of `breaks`.
+    """
     outline = sheet.edit_outline()
-    section(section(outline, "sheetPr"), "pageSetUpPr").set("fitToPage", "1")
-    margins = dict.fromkeys(("left", "right", "top", "bottom"), "0.5") | {"header": "0.3", "footer": "0.3"}
+    margins = {"left": "0.5", "right": "0.5", "top": "0.5", "bottom": "0.75", "header": "0.3", "footer": "0.3"}
     section(outline, "pageMargins").attrib.update(margins)
-    orientation = "landscape" if landscape else "portrait"
-    setup = {"paperSize": "9", "orientation": orientation, "fitToWidth": str(pages_wide), "fitToHeight": "0"}
-    section(outline, "pageSetup").attrib.update(setup)
+    setup = {"paperSize": "9", "orientation": "landscape" if landscape else "portrait"}
+    section(outline, "pageSetup").attrib.update(setup | ({"scale": str(scale)} if scale else {"fitToHeight": "0"}))
+    if not scale:
+        section(section(outline, "sheetPr"), "pageSetUpPr").set("fitToPage", "1")
+    add_child(section(outline, "headerFooter"), "oddFooter").text = "&L&A&R&P / &N"
     for row in breaks:
         add_child(listed := section(outline, "rowBreaks"), "brk", id=str(row), max=str(MAX_COLS - 1), man="1")
         listed.attrib.update(dict.fromkeys(("count", "manualBreakCount"), str(len(listed))))
-    if title_rows:
-        book.define_name("_xlnm.Print_Titles", f"{quote_sheet(sheet.name)}!$1:${title_rows}", sheet)
+    rows, cols = titles
+    spans = ([f"$A:${column_letters(cols - 1)}"] if cols else []) + [f"$1:${rows}"] * bool(rows)
+    if spans:
+        book.define_name("_xlnm.Print_Titles", ",".join(f"{quote_sheet(sheet.name)}!{span}" for span in spans), sheet)

@@ -23,7 +23,9 @@ from .replacing import mark_replaceable
 class Built:
     """The pages go into the workbook as formulas, and the engine calculates it like any other."""
 
-    def __init__(self, book: Workbook, draft: Draft, pages: list[Page], data: Page | None) -> None:
+    def __init__(
+        self, book: Workbook, draft: Draft, pages: list[Page], data: Page | None, kept: dict[str, Ref]
+    ) -> None:
         space = self._space = workspace_of(book)
         self._pool = space.environment.pool
         drafts = [page.finished() for page in [*filter(None, [data]), *pages]]
@@ -32,8 +34,9 @@ class Built:
         mark_replaceable(space.calculator, sheets[bool(data) :])
         for name, cells in draft.names.items():
             define_name(space.calculator, name, str(cells))
-        if data:
-            open_on(space.model, sheets[1])
+        for name, cells in kept.items():
+            define_name(space.calculator, name, str(cells), hidden=True)
+        open_on(space.model, sheets[bool(data)])
         self.uncalculated = [cell for cell in book.calculate() if not cell.kept]
         for labelling in draft.labellings:
             labelling.place(self._values)
@@ -46,8 +49,13 @@ class Built:
     def _values(self, ref: Ref) -> list[Scalar]:
         return self._pool.unbox_all(self.cells(ref))
 
+    def sentences(self, cells: list[Ref]) -> list[str]:
+        return [text for cell in cells for text in self._values(cell) if isinstance(text, str) and text]
+
     def figure(self, figure: Any) -> Any:
         """The results in a Figure's cells, with NaN for what is not defined. Anything else stays as it is."""
+        if isinstance(figure, dict):
+            return {key: self.figure(each) for key, each in figure.items()}
         if not isinstance(figure, Figure):
             return figure
         cells = self.cells(figure.cells)

@@ -2,45 +2,58 @@
 
 from __future__ import annotations
 
-from .analyses import identities
-from .analyses.checks import Checks
-from .analyses.correlation import write_correlation, write_matrices
-from .analyses.pca import write_pca
-from .analyses.regression import write_regression
-from .analyses.rows import Rows
-from .analyses.samples import write_samples
-from .analyses.standardized import write_standardized
-from .analyses.summary import write_summary
-from .draft import Draft
+from collections.abc import Container
+
+from ..tables import Note
+from ..values.errors import InputError
+from .analyses import clusters, correlation, groups, pca, regression, samples, scale, standardized, summary
+from .analysis import Analysis
+from .checks import write_checks
+from .choices import Choices
+from .rows import Rows
 from .selection import Selection
 
+ANALYSES: list[Analysis] = [
+    module.ANALYSIS
+    for module in (summary, groups, standardized, correlation, samples, regression, pca, scale, clusters)
+]
+"""In the order of their sheets."""
+PARTS = (*(analysis.part for analysis in ANALYSES), "checks")
+NAMES = (*(name for analysis in ANALYSES for name in analysis.names), "Checks_Passed")
 
-def compose(draft: Draft, rows: Rows, selection: Selection) -> None:
-    parts = draft.options.parts
-    summary = write_summary(draft, rows, selection.variables) if "summary" in parts else None
-    scaled = write_standardized(draft, rows) if "standardized" in parts else None
-    matrices = None
-    if "correlation" in parts:
-        matrices = write_correlation(draft, rows)
-        if rows.m > 1:
-            write_samples(draft, rows)
-    elif "pca" in parts or (scaled and "checks" in parts):
-        page = draft.page("Correlation", "Covariance and correlation between variables", working=True)
-        matrices = write_matrices(draft, rows, page)
-    fit = write_regression(draft, rows, selection.response) if "regression" in parts else None
-    pca = write_pca(draft, rows, matrices) if matrices and "pca" in parts else None
-    if "checks" not in parts:
-        return
-    checks = Checks(draft, rows)
-    checks.add("Data", identities.of_data(rows))
-    if summary:
-        checks.add("Summary statistics", identities.of_summary(rows, summary, checks.trials))
-    if scaled and matrices:
-        checks.add("Standardised data", identities.of_standardized(rows, scaled, matrices))
-    if matrices:
-        checks.add("Correlation", identities.of_matrices(rows, matrices))
-    if fit:
-        checks.add("Regression", identities.of_regression(fit, checks.trials))
-    if pca:
-        checks.add("Principal components", identities.of_components(pca))
-    checks.finish()
+
+def with_parts_asked_for(choices: Choices, given: Container[str]) -> Choices:
+    """An option that is given now adds its analysis to an `--only` that was remembered."""
+    if unknown := set(choices.only) - set(PARTS):
+        raise InputError(f"there is no part {min(unknown)!r}; choose from {', '.join(PARTS)}")
+    if not choices.only or "only" in given:
+        return choices
+    asked = [each.part for each in ANALYSES if each.option in given and getattr(choices, each.option)]
+    return choices._replace(only=list(dict.fromkeys([*choices.only, *asked])))
+
+
+def chosen_analyses(selection: Selection, notes: list[Note]) -> list[Analysis]:
+    only, chosen = set(selection.choices.only), []
+    # Checks need something to check.
+    only |= {"summary"} if only == {"checks"} else set()
+    for analysis in ANALYSES:
+        is_implied = not only or (analysis.part == "samples" and "correlation" in only)
+        if analysis.has_columns(selection):
+            chosen += [analysis] * bool(analysis.part in only or (is_implied and analysis.suits(selection)))
+        elif analysis.part in only and analysis.option:
+            if only <= {analysis.part, "checks"}:
+                raise InputError(f"the part {analysis.part} needs --{analysis.option}")
+            notes.append(Note("The part {part} needs --{option}.", part=analysis.part, option=analysis.option))
+    return chosen
+
+
+def compose(rows: Rows, analyses: list[Analysis]) -> list[str]:
+    """Returns the headings of the findings: first of what was asked for, then of the rest, the furthest step first."""
+    draft = rows.draft
+    for analysis in analyses:
+        draft.begin(analysis.heading)
+        analysis.write(rows)
+    if "checks" in (draft.options.only or PARTS):
+        write_checks(rows)
+    asked = [each for each in analyses if each.option and each.has_columns(rows.selection) and each.part != "pca"]
+    return ["Data", *(each.heading for each in asked + [each for each in analyses[::-1] if each not in asked])]

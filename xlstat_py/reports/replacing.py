@@ -15,6 +15,7 @@ from ..syntax.addresses import Rect, quote_sheet
 from ..syntax.parser import parse_stored
 from ..syntax.shape import Shape
 from ..values.errors import InputError
+from .remembering import KEPT
 
 _MARK = "xlstat_sheet_"
 """A hidden name of this kind points at each sheet that may be replaced. It follows the sheet when that is renamed."""
@@ -43,7 +44,7 @@ def remove_earlier_report(calculator: Calculator, own_names: Iterable[str]) -> t
     names = [
         name for name in names if name.name.lower() in ours and (sheet_of(name) in sheets or "#REF!" in name.formula)
     ]
-    book.remove_names(lambda owner, name: owner is None and name in marks + names)
+    book.remove_names(lambda owner, name: owner is None and (name in marks + names or name.name.startswith(KEPT)))
     calculator.forget(book.remove_sheets(sheets))
     calculator.restart()
     return [sheet.name for sheet in sheets], [name.name for name in names]

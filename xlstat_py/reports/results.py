@@ -9,6 +9,23 @@ import numpy as np
 
 from ..api.uncalculated import Uncalculated
 from ..values.phrases import listed
+from .analyses.clusters import Figures as Clusters
+from .analyses.correlation import Figures as Correlation
+from .analyses.groups import CrossTable
+from .analyses.groups import Figures as Groups
+from .analyses.pca import Figures as Pca
+from .analyses.regression import Figures as Regression
+from .analyses.regression import Line, Logistic
+from .analyses.samples import Figures as Samples
+from .analyses.scale import Figures as Scale
+from .analyses.standardized import Figures as Standardized
+from .analyses.summary import Figures as Summary
+from .checks import Figures as Checks
+from .labels import translate
+from .layout.pages import text_width
+
+
+_EMPTY: Any = dict
 
 
 @dataclass(repr=False)
@@ -25,17 +42,25 @@ class Report:
     rows_used: int
     rows_left_out: int
     sheets: list[str]
+    findings: list[str]
+    warnings: list[str]
     notes: list[str]
     uncalculated: list[Uncalculated]
     data: bytes
-    summary: dict[str, Any] = field(default_factory=dict)
-    standardized: dict[str, Any] = field(default_factory=dict)
-    correlation: dict[str, Any] = field(default_factory=dict)
-    samples: dict[str, Any] = field(default_factory=dict)
-    regression: dict[str, Any] = field(default_factory=dict)
-    line: dict[str, Any] = field(default_factory=dict)
-    pca: dict[str, Any] = field(default_factory=dict)
-    checks: dict[str, Any] = field(default_factory=dict)
+    lang: str
+    summary: Summary = field(default_factory=_EMPTY)
+    groups: Groups = field(default_factory=_EMPTY)
+    cross_tables: dict[str, CrossTable] = field(default_factory=_EMPTY)
+    standardized: Standardized = field(default_factory=_EMPTY)
+    correlation: Correlation = field(default_factory=_EMPTY)
+    samples: Samples = field(default_factory=_EMPTY)
+    regression: Regression = field(default_factory=_EMPTY)
+    line: Line = field(default_factory=_EMPTY)
+    logistic: Logistic = field(default_factory=_EMPTY)
+    pca: Pca = field(default_factory=_EMPTY)
+    scale: Scale = field(default_factory=_EMPTY)
+    clusters: Clusters = field(default_factory=_EMPTY)
+    checks: Checks = field(default_factory=_EMPTY)
 
     @property
     def ok(self) -> bool:
@@ -51,30 +76,30 @@ class Report:
         return f"<Report of {self.rows_used} rows by {len(self.variables)} variables, with sheets {self.sheets}>"
 
     def __str__(self) -> str:
-        labelled = f", labelled by {self.labels}" if self.labels else ""
-        lines = [
-            f"Data        {self.range}: {self.rows_used:,} rows used, {self.rows_left_out:,} left out{labelled}",
-            f"Variables   {listed(self.variables)}",
-        ]
-        if fit := self.regression:
-            tests = f"R² {_short(fit['r2'])}, standard error {_short(fit['standard_error'])}"
-            lines.append(f"Regression  {fit['y']} on {listed(fit['terms'][1:], 6)}: {tests}")
-        if pca := self.pca:
-            share = pca["cumulative_shares"][int(pca["kept"]) - 1] if pca["kept"] >= 1 else np.nan
-            kept = f"{_short(pca['kept'])} kept, with {_short(100 * share, 3)}% of the variance"
-            lines.append(
-                f"PCA         eigenvalues {listed([_short(value) for value in pca['eigenvalues']], 6)}; {kept}"
-            )
-        if self.checks:
-            verdict = "none fails" if self.checks["passed"] is True else "SOME FAIL; see the sheet of checks"
-            lines.append(f"Checks      {self.checks['count']} identities, {verdict}")
-        lines += [f"Note        {note}" for note in self.notes]
-        lines += [f"Not calculated: {cell.cell}: {cell.reason}" for cell in self.uncalculated[:10]]
-        return "\n".join(lines + [f"Wrote       {self.output}"] * bool(self.output))
+        def say(template: str, **values: object) -> str:
+            return translate(template, self.lang).format(**values)
 
-
-def _short(number: float, digits: int = 4) -> str:
-    return "–" if np.isnan(number) else f"{float(f'{number:.{digits}g}'):.12g}"
+        counts = say("Rows used: {used}. Rows left out: {left_out}.", used=self.rows_used, left_out=self.rows_left_out)
+        labelled = f" {say('The rows are labelled by {name}.', name=self.labels)}" if self.labels else ""
+        count = self.checks.get("count")
+        verdict = say("{count} identities hold. They test the arithmetic, not the model.", count=count)
+        if self.checks.get("passed") is not True:
+            verdict = say("A CHECK FAILS: do not rely on these figures. See the sheet of checks.")
+        entries = {
+            say("Data"): [f"{self.range}. {counts}{labelled}"],
+            say("Variables"): [listed(self.variables)],
+            say("Finding"): self.findings,
+            say("Warning"): self.warnings,
+            say("Checks"): [verdict] * bool(self.checks),
+            say("Note"): self.notes,
+            say("Not calculated:"): [f"{cell.cell}: {cell.reason}" for cell in self.uncalculated[:10]],
+            say("Wrote"): [self.output] if self.output else [],
+        }
+        return "\n".join(
+            f"{label}{' ' * max(1, 12 - round(text_width(label) / 1.05))}{text}"
+            for label, texts in entries.items()
+            for text in texts
+        )
 
 
 def _plain(value: Any) -> Any:

@@ -1,28 +1,23 @@
-"""Which columns of a table are analysed, and which one labels the rows."""
+"""Which columns of a table are analysed, and in which role."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..tables import Column, Dataset, Kind, Note, are_row_numbers
-from ..values.cells import Cells, Mask
+from ..tables import Column, Dataset, Kind, Note
+from ..values.cells import Mask
 from ..values.errors import InputError
 from ..values.phrases import listed
+from . import roles
+from .choices import Choices
+from .levels import MOST_LEVELS, levels_of
 
 MOST_VARIABLES, MOST_VALUES, MOST_ROWS = 1000, 2_500_000, 1_000_000
 LARGEST_VALUE = 1e70
 """Fourth powers of the data must still be numbers."""
-_IDENTIFIER = re.compile(
-    r"(row ?)?(label|id|index|names?|no\.?|nr\.?|number)|#|row|obs|case|序号|编号|学号|样本号?", re.I
-)
-_DATE_HEADER = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])|日期|^(day|month)$", re.IGNORECASE)
-_UNNAMED = re.compile(r"Column [A-Z]+|Unnamed: 0")
-_MOSTLY_BLANK = "Columns left out because most of their cells are blank: {names}. To use them, give --columns."
-_BARE_DATES = "Columns left out because their numbers look like dates: {names}. To use them, give --columns."
 _REASONS = {
     Kind.TEXT: "Columns left out because they hold text: {names}.",
     Kind.DATES: "Columns left out because they hold dates: {names}.",
@@ -32,53 +27,55 @@ _REASONS = {
 
 
 class Selection(NamedTuple):
+    choices: Choices
     variables: list[Column]
     labels: Column | None
-    response: int
-    """Which of the variables the regression explains."""
+    y: Column | None
+    is_binary: bool
+    """Whether `y` was asked for and has two values."""
+    predictors: list[Column]
+    """Variables, and columns of groups that `--columns` names."""
+    by: Column | None
+    crossed: list[Column]
+    """The other columns of groups."""
+    scale: list[Column]
     complete: Mask
     """Which rows have a number for every variable."""
-    numbers: Cells
-    """Those rows."""
-    notes: list[Note]
 
 
-def _numbers_the_rows(table: Dataset) -> bool:
-    first = table.columns[0]
-    if table.header_row is None or first.kind is not Kind.NUMBERS or len(table.columns) < 2:
-        return False
-    numbers = first.numbers[np.isfinite(first.numbers)]
-    if _UNNAMED.fullmatch(first.name):
-        return are_row_numbers(numbers)
-    return bool(_IDENTIFIER.fullmatch(first.name)) and len(np.unique(numbers.round())) == len(numbers)
+def _not_variables(table: Dataset, candidates: list[Column], notes: list[Note]) -> list[Column]:
+    """The columns whose numbers are not measurements."""
+    kept, first = [column for column in candidates if column.kind is Kind.NUMBERS], table.columns[0]
+    most = max((np.isfinite(column.numbers).sum() for column in kept), default=0)
+    leads = table.header_row is not None and len(table.columns) > 1
+    tests: dict[str, Callable[[Column], object]] = {
+        "Columns left out as identifiers or codes: {names}. To use them, give --columns.": lambda column: (
+            roles.is_identifier(column, leads and column is first)
+        ),
+        "Columns left out as years: {names}. To use them, give --columns.": roles.holds_years,
+        "Columns left out because most of their cells are blank: {names}. To use them, give --columns.": lambda c: (
+            2 * np.isfinite(c.numbers).sum() < most
+        ),
+        "Columns left out because their numbers look like dates: {names}. To use them, give --columns.": (
+            roles.holds_dates
+        ),
+    }
+    refused: list[Column] = []
+    for template, test in tests.items():
+        if found := list(filter(test, kept)):
+            notes.append(Note(template, names=listed([column.name for column in found])))
+            kept, refused = _without(kept, found), refused + found
+    return refused
 
 
-def _holds_dates(column: Column) -> bool:
-    """Dates that have lost their format, as in 45292 or 20240101."""
-    numbers = column.numbers[np.isfinite(column.numbers)]
-    spans = ((10_000, 80_000), (19_000_101, 21_001_231))
-    return bool(_DATE_HEADER.search(column.name)) and any(
-        low <= numbers.min() and numbers.max() <= high for low, high in spans
-    )
+def _without(columns: Sequence[Column], others: Sequence[Column | None]) -> list[Column]:
+    names = {column.name for column in others if column}
+    return [column for column in columns if column.name not in names]
 
 
-def _label_column(candidates: list[Column], identifier: Column | None) -> Column | None:
-    """Text that tells the rows apart is best, and a column of categories is the last resort."""
-    worded = [column for kind in (Kind.TEXT, Kind.DATES) for column in candidates if column.kind is kind]
-    telling = [column for column in worded if 2 * len(set(column.values)) > len(column.values)]
-    return next(filter(None, [*telling, identifier, *worded]), None)
-
-
-def _sparse(columns: list[Column]) -> list[str]:
-    """Those that would cost the others most of their rows."""
-    counts = {column.name: np.isfinite(column.numbers).sum() for column in columns}
-    return [name for name, count in counts.items() if 2 * count < max(counts.values())]
-
-
-def _check_size(table: Dataset, variables: list[Column]) -> None:
-    if not variables:
-        raise InputError(f"{table.range} has no column of numbers; to read other cells, give --range")
-    if len(variables) > MOST_VARIABLES or len(variables) * len(table.rows) > MOST_VALUES or len(table.rows) > MOST_ROWS:
+def _check_numbers(table: Dataset, variables: list[Column], spare: int) -> None:
+    height = len(table.rows) + spare
+    if len(variables) > MOST_VARIABLES or len(variables) * height > MOST_VALUES or height > MOST_ROWS:
         raise InputError(
             f"a report takes at most {MOST_VARIABLES:,} variables, {MOST_ROWS:,} rows and {MOST_VALUES:,} values; "
             "choose fewer with --columns or --range"
@@ -90,51 +87,79 @@ def _check_size(table: Dataset, variables: list[Column]) -> None:
             raise InputError(f"column {column.name!r} has numbers beyond {LARGEST_VALUE:.0E}; use a larger unit")
 
 
-def select(table: Dataset, columns: Sequence[str] | None, y: str | None, labels: str | None) -> Selection:
-    label_column = None if labels is None else table.column(labels)
-    identifier = table.columns[0] if _numbers_the_rows(table) else None
-    sparse: list[str] = []
-    dates: list[str] = []
-    if columns is None:
-        chosen = [c for c in table.columns if c.kind is Kind.NUMBERS and c is not identifier and c is not label_column]
-        sparse = _sparse(chosen)
-        dates = [column.name for column in chosen if column.name not in sparse and _holds_dates(column)]
-        chosen = [column for column in chosen if column.name not in sparse + dates]
+def _check_roles(choices: Choices, y: Column | None, is_binary: bool, by: Column | None) -> None:
+    if y and not is_binary and np.isnan(y.numbers).all():
+        raise InputError(f"--y takes numbers or two values, and column {y.name!r} has no numbers and not two values")
+    if by and not 0 < (count := len(levels_of(by).values)) <= MOST_LEVELS:
+        raise InputError(f"--by takes 1 to {MOST_LEVELS} groups, and column {by.name!r} has {count:,} different values")
+    if len(choices.scale) == 1:
+        raise InputError("--scale takes two items or more, such as --scale q1,q2,q3 or --scale q1:q9")
+
+
+def select(table: Dataset, choices: Choices, notes: list[Note]) -> Selection:
+    named = {column.name: column for column in table.columns}
+    y, labels, by = (named.get(name) for name in (choices.y, choices.labels, choices.by))
+    scale, is_binary = [named[name] for name in choices.scale], bool(y and len(levels_of(y).values) == 2)
+    _check_roles(choices, y, is_binary, by)
+    allowed = [named[name] for name in choices.columns or named if name not in choices.exclude]
+    groups = [c for c in _without(allowed, [labels]) if np.isnan(c.numbers).all() and roles.holds_groups(c)]
+    refused: list[Column] = []
+    if choices.columns:
+        chosen = allowed
+        variables = _without(chosen, [*groups, by] if y or by else [])
     else:
-        chosen = [table.column(name) for name in columns]
-    by_name = {column.name: column for column in [*chosen, *([] if y is None else [table.column(y)])]}
-    variables, others = list(by_name.values()), [column for column in table.columns if column.name not in by_name]
-    _check_size(table, variables)
-    if identifier and identifier.name in by_name:
-        identifier = None
-    label_column = label_column or _label_column(others, identifier)
-    notes = []
-    if identifier and columns is None and labels is None:
-        notes.append(Note("{name} numbers the rows. To analyse it, name it in --columns.", name=identifier.name))
-        others = others[1:]
-    for unused, template in ((sparse, _MOSTLY_BLANK), (dates, _BARE_DATES)):
-        if names := [name for name in unused if name not in by_name]:
-            notes.append(Note(template, names=listed(names)))
-            others = [column for column in others if column.name not in names]
+        refused = _not_variables(table, _without(allowed, [y, labels, by, *scale]), notes)
+        chosen = variables = [c for c in _without(allowed, [*refused, labels, by]) if c.kind is Kind.NUMBERS]
+    if y and (y.kind is Kind.NUMBERS or not is_binary):
+        variables = variables + _without([y], variables)
+    if not variables:
+        hint = f" but {listed([column.name for column in refused])}; to use them, give --columns"
+        hint = hint if refused else "; to read other cells, give --range"
+        raise InputError(f"{table.range} has no column of numbers{hint}")
+    _check_numbers(table, variables + _without(scale, variables), choices.spare)
+    if not y and len(variables) == 2:
+        y = variables[1]
+    usable = {column.name for column in [*variables, *groups]}
+    predictors = [column for column in _without(chosen, [y]) if y and column.name in usable]
+    crossed = _without(groups, [by]) if by else []
+    unused = _without(table.columns, [*variables, *predictors, *crossed, *scale, y, by])
+    if not labels:
+        worded = [column for kind in (Kind.TEXT, Kind.DATES) for column in unused if column.kind is kind]
+        rows = int(np.any([np.isfinite(column.numbers) for column in variables], axis=0).sum())
+        fit = (c for c in [*worded, *refused] if c.name not in choices.exclude and roles.tells_rows_apart(c, rows))
+        labels = next(fit, None)
+    _note_unused(_without(unused, [labels, *refused]), choices, notes)
+    complete = _complete_rows(table, variables, notes)
+    return Selection(choices, variables, labels, y, is_binary, predictors, by, crossed, scale, complete)
+
+
+def _note_unused(unused: list[Column], choices: Choices, notes: list[Note]) -> None:
+    unwanted = [column for column in unused if column.name in choices.exclude]
+    if groups := list(filter(roles.holds_groups, _without(unused, unwanted))):
+        template = "Columns of groups: {names}. To compare the groups, give --by {first}."
+        if choices.y:
+            template = "Columns of groups: {names}. To make one a predictor, name it in --columns; to compare, in --by."
+        first = groups[0].name
+        notes.append(
+            Note(template, names=listed([c.name for c in groups]), first=f'"{first}"' if " " in first else first)
+        )
     for kind, template in _REASONS.items():
-        if names := [column.name for column in others if column.kind is kind and column is not label_column]:
+        kinds = ((c.name, Kind.NUMBERS if c.name in choices.exclude else c.kind) for c in _without(unused, groups))
+        if names := [name for name, own in kinds if own is kind]:
             notes.append(Note(template, names=listed(names)))
-    complete, numbers = _complete_rows(table, variables, notes)
-    response = len(variables) - 1 if y is None else list(by_name).index(table.column(y).name)
-    return Selection(variables, label_column, response, complete, numbers, notes)
 
 
-def _complete_rows(table: Dataset, variables: list[Column], notes: list[Note]) -> tuple[Mask, Cells]:
-    numbers = np.column_stack([column.numbers for column in variables])
-    complete = ~np.isnan(numbers).any(axis=1)
-    if not complete.all():
-        template = "Rows left out of the multivariate sheets for a blank or text: {count} (row {rows})."
-        notes.append(Note(template, count=int((~complete).sum()), rows=listed((table.rows[~complete] + 1).tolist())))
+def _complete_rows(table: Dataset, variables: list[Column], notes: list[Note]) -> Mask:
+    gaps = {column.name: np.isnan(column.numbers) for column in variables}
+    complete = ~np.any(list(gaps.values()), axis=0)
+    worst = sorted((name for name in gaps if gaps[name].any()), key=lambda name: -gaps[name].sum())
+    if worst:
+        template = "Rows left out of the multivariate sheets: {count} (row {rows}), for a blank or text in {names}."
+        rows, names = (table.rows[~complete] + 1).tolist(), [f"{name} ({gaps[name].sum()})" for name in worst]
+        notes.append(Note(template, count=len(rows), rows=listed(rows), names=listed(names)))
     if complete.sum() < 2:
-        gaps = max(variables, key=lambda column: np.isnan(column.numbers).sum())
-        hint = "" if complete.all() else f"; {gaps.name!r} has the most gaps, and --columns can leave it out"
+        hint = f"; {worst[0]!r} has the most gaps, and --exclude can leave it out" if worst else ""
         raise InputError(f"fewer than two rows of {table.range} have a number in every column{hint}")
-    numbers = numbers[complete]
-    if constant := [column.name for column, size in zip(variables, np.ptp(numbers, axis=0), strict=True) if not size]:
+    if constant := [column.name for column in variables if not np.ptp(column.numbers[complete])]:
         notes.append(Note("Constant, and so without z-scores or correlations: {names}.", names=listed(constant)))
-    return complete, numbers
+    return complete

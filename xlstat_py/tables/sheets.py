@@ -54,9 +54,13 @@ def _fullest_sheet(book: Workspace) -> tuple[Sheet, list[Note]]:
     if not weights:
         raise InputError("the workbook has no worksheet")
     best = max(weights, key=weights.__getitem__)
-    others = [sheet.name for sheet in weights if sheet is not best and weights[sheet][0]]
-    template = "Other sheets have numbers too: {names}. To choose one, give --range."
-    return best, [Note(template, names=listed(others))] * bool(others)
+    return best, note_other_sheets([sheet.name for sheet in weights if sheet is not best and weights[sheet][0]])
+
+
+def note_other_sheets(names: list[str]) -> list[Note]:
+    return [Note("Other sheets have numbers too: {names}. To choose one, give --range.", names=listed(names))] * bool(
+        names
+    )
 
 
 def _place(book: Workspace, wanted: str | None) -> tuple[Sheet, Rect, bool | None, list[Note]]:

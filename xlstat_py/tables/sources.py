@@ -19,6 +19,7 @@ from .assembly import assemble
 from .columns import column_names, typed_columns
 from .delimited import read_delimited
 from .looks import looks_of
+from .other_formats import is_other_format, read_other_format
 from .sheets import read_sheet
 from .table import Dataset, Kind, Note, RawCells, Reading
 
@@ -69,6 +70,8 @@ def _scalar(value: Any) -> Any:
 
 
 def _read_bytes(data: bytes, reading: Reading) -> Dataset:
+    if is_other_format(data):
+        return read_other_format(data, reading)
     if is_package(data):
         return read_sheet(load(data), reading)
     source, notes = read_delimited(data, reading)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..syntax.address_text import parse_range
 from ..syntax.addresses import Rect, column_letters, quote_sheet
 from ..values.cells import Cells, Ints, Scalar
 from ..values.errors import InputError
@@ -106,6 +107,19 @@ class Dataset:
             hint = nearest(name, names) or f"; the columns are {listed(names)}"
             raise InputError(f"there is no column {name!r}{hint}")
         return found[0]
+
+    def span(self, typed: str) -> list[Column]:
+        """One column, or those from one to another as in B:Z or age:income. Letters may reach past the table."""
+        ends = typed.split(":")
+        if len(ends) != 2 or any(column.name.casefold() == typed.strip().casefold() for column in self.columns):
+            return [self.column(typed)]
+        names = {column.name.casefold() for column in self.columns}
+        letters = parse_range(typed.replace(" ", "").upper()) if all(end.strip().isalpha() for end in ends) else None
+        if letters and not {end.strip().casefold() for end in ends} <= names:
+            first, last = letters.left, letters.right - 1
+        else:
+            first, last = sorted(self.column(end).position for end in ends)
+        return [column for column in self.columns if first <= column.position <= last] or [self.column(typed)]
 
 
 @dataclass

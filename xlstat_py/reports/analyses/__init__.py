@@ -1,1 +1,1 @@
-"""The sheets of a report, a file for each analysis."""
+"""A module or a package for each analysis. `composition.ANALYSES` lists them."""

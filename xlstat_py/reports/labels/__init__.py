@@ -1,6 +1,9 @@
-"""The words of a report. The code has them in English, and a table gives each other language."""
+"""The words of a report. The code has them in English, and a gettext catalogue gives each other language."""
 
 from __future__ import annotations
+
+from functools import cache
+from importlib import resources
 
 from ..layout.sheets import Typeface
 
@@ -8,9 +11,13 @@ FONTS = {"en": Typeface("Calibri", 11), "zh": Typeface("Microsoft YaHei", 10)}
 """The languages, with a typeface for each."""
 
 
-def translate(template: str, lang: str) -> str:
-    if lang == "en":
-        return template
-    from .chinese import CHINESE
+@cache
+def catalogue(lang: str) -> dict[str, str]:
+    from babel.messages.pofile import read_po
 
-    return CHINESE[template]
+    with resources.files(__name__).joinpath(f"{lang}.po").open("rb") as file:
+        return {str(message.id): str(message.string) for message in read_po(file) if message.id}
+
+
+def translate(template: str, lang: str) -> str:
+    return template if lang == "en" else catalogue(lang).get(template) or template

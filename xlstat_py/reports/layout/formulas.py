@@ -26,6 +26,11 @@ def over_numbers(cells: Ref, formula: str) -> str:
     return f'IF(ISNUMBER({cells}),{formula},"")'
 
 
+def position_in(row: Ref) -> str:
+    """For array formulas: 1, 2, 3 along a row."""
+    return f"(COLUMN({row})-COLUMN({row[0]})+1)"
+
+
 def cross_products(matrix: object) -> str:
     return f"MMULT(TRANSPOSE({matrix}),{matrix})"
 

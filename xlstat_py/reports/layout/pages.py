@@ -9,22 +9,23 @@ from unicodedata import east_asian_width
 
 from ...syntax.addresses import Rect, quote_sheet
 from ...values.cells import Scalar
-from ...values.phrases import quoted
 from . import theme
 from .charts import CHART_HEIGHT, Chart
 from .refs import Ref
-from .sheets import ColorScale, Constants, Formulas, Highlight, NewSheet, Style
+from .sheets import DIGIT_PIXELS, ColorScale, Constants, Formulas, Highlight, NewSheet, Style
+from .wording import Live, literal
 
-COLUMN_WIDTH = 16
+COLUMN_WIDTH = 12
 _WIDEST_TITLE = 34
-_WIDEST_LABEL, _NARROWEST_LABEL, _SENTENCE_WIDTH = 60, 18, 105
-_ROWS_BEFORE_BREAK = 24
-_LINE_POINTS, _HIGHEST_ROW = 15, 409
-_DIGIT_PIXELS, _ROW_PIXELS, _CHART_GAP = 7, 24, 12
+_WIDEST_LABEL, _NARROWEST_LABEL, _SENTENCE_WIDTH = 60, 14, 92
+_LINE_POINTS, _HIGHEST_ROW, _LONGEST_KEPT_WHOLE = 15, 409, 5000
+_ROW_PIXELS, _CHART_GAP = 24, 12
 
 
 def text_width(text: str) -> float:
     """About how many digits wide it is."""
+    if text.isascii():
+        return 1.05 * len(text)
     return sum(2.1 if east_asian_width(character) in "WF" else 1.05 for character in text)
 
 
@@ -36,7 +37,8 @@ class Page:
         self.sheet.widths[0] = _NARROWEST_LABEL
         self._own_prefix = re.compile(rf"(?<![\w.']){re.escape(quote_sheet(name))}!")
         self._sentences: dict[int, str] = {}
-        self._charts: list[list[Chart]] = []
+        self._charts: list[tuple[int, list[Chart]]] = []
+        self.sentence_width = _SENTENCE_WIDTH
 
     def at(self, row: int, col: int, height: int = 1, width: int = 1) -> Ref:
         return Ref(self.name, Rect(row, col, row + height, col + width))
@@ -49,9 +51,16 @@ class Page:
     def local(self, formula: object) -> str:
         return self._own_prefix.sub("", str(formula))
 
-    def fill(self, cells: Ref, formula: object, style: Style, *, array: bool = False) -> Ref:
-        """Copy a formula over the cells, or enter it over them as an array."""
-        self.sheet.contents.append(Formulas(cells.rect, style, self.local(formula), array))
+    def fill(
+        self, cells: Ref, formula: object, style: Style | Sequence[Style], *, array: bool = False, each: bool = False
+    ) -> Ref:
+        """Copy a formula over the cells, or enter it over them as an `array`, or as an array in `each` of them.
+
+        Several styles are those of the columns.
+        """
+        first, *rest = [style] if isinstance(style, Style) else style
+        others = [(cells.col(at).rect, other) for at, other in enumerate(rest, 1) if other != first]
+        self.sheet.contents.append(Formulas(cells.rect, first, self.local(formula), array or each, others, each))
         return cells
 
     def write(self, cells: Ref, values: Sequence[Scalar], style: Style) -> Ref:
@@ -70,20 +79,22 @@ class Page:
         self.sheet.heights[self.row] = 30
         self.write(self.take(1, 1, 0), [text], theme.TITLE)
 
-    def section(self, text: str) -> None:
-        self.row += 1
+    def section(self, text: str, *, spaced: bool = True) -> None:
+        self.row += spaced
+        self.sheet.blocks.append(self.row)
         self.sheet.heights[self.row] = 22
         self.write(self.take(1, 1, 0), [text], theme.SECTION)
 
-    def sentence(self, text: str, style: Style = theme.SENTENCE, formula: str = "") -> Ref:
-        """A line across the page. With `formula`, the text only says how much room it needs."""
-        self._sentences[self.row] = text
+    def sentence(self, text: str | Live, style: Style = theme.SENTENCE) -> Ref:
+        """A line across the page."""
+        self._sentences[self.row] = text if isinstance(text, str) else text.sample
         cell = self.take(1, 1, 0)
-        return self.fill(cell, formula, style) if formula else self.write(cell, [text], style)
+        return self.write(cell, [text], style) if isinstance(text, str) else self.fill(cell, text.formula, style)
 
-    def warning(self, condition: str, text: str) -> Ref:
+    def warning(self, condition: object, text: str | Live) -> Ref:
         """A sentence that shows while the condition holds."""
-        return self.sentence(text, theme.WARNING, f'IF({condition},{quoted(text)},"")')
+        formula, sample = (literal(text), text) if isinstance(text, str) else text
+        return self.sentence(Live(f'IFERROR(IF({condition},{formula},""),"")', sample), theme.WARNING)
 
     def fit_header(self, cells: Ref, names: Sequence[str]) -> None:
         """Make the row high enough for these names to wrap."""
@@ -110,12 +121,8 @@ class Page:
         self.write(self.at(self.row, 0, len(labels)), labels, theme.LABEL)
         return self.take(len(labels), width, col)
 
-    def line(self, label: str, formula: object, style: Style, width: int = 1) -> Ref:
+    def line(self, label: str, formula: object, style: Style | Sequence[Style], width: int = 1) -> Ref:
         return self.fill(self.labelled([label], width), formula, style)
-
-    def setting(self, label: str, value: float, style: Style) -> Ref:
-        """A value for the reader to change."""
-        return self.write(self.labelled([label], 1), [value], theme.editable(style))
 
     def matrix(self, title: str, rows: Sequence[str], cols: Sequence[str], remark: str = "") -> Ref:
         self.section(title)
@@ -134,22 +141,25 @@ class Page:
     def highlight(self, cells: Ref, condition: str, style: Style) -> None:
         self.sheet.highlights.append(Highlight(cells.rect, self.local(condition), style))
 
-    def chart_rows(self) -> int:
-        """Set rows aside for charts. Far down they start a printed page, so that none is cut in two."""
-        self.row += 1
-        if self.row > _ROWS_BEFORE_BREAK:
-            self.sheet.page_breaks.append(self.row)
-        return self.take(CHART_HEIGHT // _ROW_PIXELS, 1).rect.top
+    def chart_rows(self, height: int = CHART_HEIGHT, *, spaced: bool = True) -> int:
+        """Set rows aside for charts."""
+        self.row += spaced
+        self.sheet.blocks.append(self.row)
+        return self.take(height // _ROW_PIXELS, 1).rect.top
 
-    def place(self, row: int, *charts: Chart) -> None:
-        """Side by side, in rows that were set aside."""
+    def place(self, row: int, *charts: Chart, left: int = 0) -> None:
+        """Side by side from `left` pixels, in rows that were set aside."""
         for chart in charts:
             chart.row = row
-        self._charts.append(list(charts))
+        self._charts.append((left, list(charts)))
+
+    def gallery(self, charts: Sequence[Chart], abreast: int) -> None:
+        for at in range(0, len(charts), abreast):
+            self.place(self.chart_rows(charts[at].size[1]), *charts[at : at + abreast])
 
     def _column_at(self, pixels: int) -> tuple[int, int]:
         col = 0
-        while pixels >= (width := round(_DIGIT_PIXELS * self.sheet.widths.setdefault(col, COLUMN_WIDTH))):
+        while pixels >= (width := round(DIGIT_PIXELS * self.sheet.widths.setdefault(col, COLUMN_WIDTH))):
             col, pixels = col + 1, pixels - width
         return col, pixels
 
@@ -160,18 +170,16 @@ class Page:
         for col in range(used.width):
             sheet.widths.setdefault(col, COLUMN_WIDTH)
         self.highlight(used, f"ABS(N({used.each}))>={theme.TOO_LONG:.0f}", theme.SCIENTIFIC)
-        for charts in self._charts:
-            left = 0
+        for left, charts in self._charts:
             for chart in charts:
                 chart.anchor = self._column_at(left)
                 left += chart.size[0] + _CHART_GAP
-            self._column_at(left)
+            self._column_at(left - _CHART_GAP)
             sheet.charts += charts
-        span = self._column_at(_DIGIT_PIXELS * _SENTENCE_WIDTH)[0] + 1
-        if used.width > 1 and not self._charts:
-            span = min(span, used.width)
+        span = self._column_at(DIGIT_PIXELS * self.sentence_width - 1)[0] + 1
         room = sum(sheet.widths[col] for col in range(span))
         for row, text in self._sentences.items():
             sheet.merged.append(Rect(row, 0, row + 1, span))
-            sheet.heights[row] = min(math.ceil(text_width(text) * 0.85 / room) * _LINE_POINTS + 3, _HIGHEST_ROW)
+            sheet.heights[row] = min(math.ceil(text_width(text) * 0.9 / room) * _LINE_POINTS + 3, _HIGHEST_ROW)
+        sheet.blocks += [self.row] * (self.row < _LONGEST_KEPT_WHOLE)
         return sheet

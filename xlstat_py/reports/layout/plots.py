@@ -29,8 +29,23 @@ class Points:
         self.labels = page.fill(listing.labels, f'IF({is_used},INDEX({labels},{wanted.down}),"")', label_style)
 
     def of(self, title: str, column: Ref) -> Ref:
-        cells = self.listing.columns([title])
-        return self.listing.page.fill(cells, f"N(INDEX({column},{self._rows.down}))", theme.RATIO)
+        return self.made(title, f"N(INDEX({column},{self._rows.down}))")
+
+    def made(self, title: str, formula: str) -> Ref:
+        return self.listing.page.fill(self.listing.columns([title]), formula, theme.GENERAL)
+
+    def by_class(self, x: Ref, y: Ref, classes: Ref, names: Ref) -> list[Series]:
+        """A series for each name, over one of all the points. A point of another class repeats the class's first."""
+        own, series = self.of("", classes), [dots(x, y)._replace(color=theme.GREY, marker_size=2)]
+        for at in range(names.height):
+            first, name = f"IFERROR(MATCH({at + 1},{own},0),1)", names[at]
+            pair = [self.made("", f"IF({own.down}={at + 1},{each.down},INDEX({each},{first}))") for each in (x, y)]
+            series.append(dots(*pair)._replace(color=class_color(at), name=str(name), in_legend=True))
+        return series
+
+
+def class_color(at: int) -> str:
+    return theme.CLASSES[at % len(theme.CLASSES)]
 
 
 def dots(x: Ref, y: Ref) -> Series:
@@ -41,13 +56,14 @@ class Labelling(NamedTuple):
     """Labels for a chart, placed once the points are known.
 
     Each is a series that is named by a cell, since that is the only live label that Excel 2010 has.
-    A row of `x` and `y` is a point, or a line that ends in one.
+    A row of `x` and `y` is a point, or a line that ends in one. A line always has its label.
     """
 
     chart: Chart
     labels: Ref
     x: Ref
     y: Ref
+    color: str = theme.BLUE
 
     def place(self, values: Callable[[Ref], Sequence[Scalar]]) -> None:
         points = np.array([values(ref.col(ref.width - 1)) for ref in (self.x, self.y)]).T
@@ -55,9 +71,7 @@ class Labelling(NamedTuple):
         limits = self.chart.x_axis.limits
         if points.dtype.kind != "f":
             return
-        for at, side in label_sides(points, labels, self.chart.size, limits and limits[1] - limits[0]).items():
+        are_lines, span = self.x.width > 1, limits and limits[1] - limits[0]
+        for at, side in label_sides(points, labels, self.chart.size, span, are_lines).items():
             x, y, name = str(self.x.row(at)), str(self.y.row(at)), str(self.labels[at])
-            series = self.chart.series[0]._replace(
-                x=x, y=y, name=name, line=self.x.width > 1, label_side=side, last_point=self.x.width - 1
-            )
-            self.chart.series.append(series)
+            self.chart.series.append(Series(x, y, self.color, name, 4, are_lines, side, self.x.width - 1))

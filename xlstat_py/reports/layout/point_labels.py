@@ -7,20 +7,27 @@ import numpy as np
 from ...values.cells import Cells
 from .pages import text_width
 
-_MOST_LABELS, _MOST_TRIED = 60, 300
+_MOST_LABELS, _MOST_TRIED = 40, 100
 _MARGINS = np.array([110, 120])
 """The pixels of a chart that its titles and axes take."""
-_CHARACTER, _LINE, _GAP, _EDGE = 5.6, 14, 5, 30
+_CHARACTER, _LINE, _GAP, _EDGE = 6.4, 16, 5, 30
 _SIDES = {"r": (1, 0), "l": (-1, 0), "t": (0, 1), "b": (0, -1)}
 
 
-def label_sides(points: Cells, labels: list[str], size: tuple[int, int], span: float | None) -> dict[int, str]:
-    """Outlying points choose first, and one without room gets no label. `span` is that of fixed axes."""
+def label_sides(
+    points: Cells, labels: list[str], size: tuple[int, int], span: float | None, must: bool
+) -> dict[int, str]:
+    """Outlying points choose first, and one without room gets no label unless it `must`.
+
+    `span` is that of fixed axes.
+    """
     spans = span or 1.25 * np.ptp(np.vstack([points, [0, 0]]), axis=0)
     pixels = points / np.where(spans, spans, 1) * (np.array(size) - _MARGINS)
     centres, halves = pixels.copy(), np.full(pixels.shape, 4.0)
     sides: dict[int, str] = {}
-    for at in np.argsort(-np.hypot(*(pixels - pixels.mean(axis=0)).T), kind="stable")[:_MOST_TRIED].tolist():
+    for at in np.argsort(-np.hypot(*(pixels - pixels.mean(axis=0)).T), kind="stable")[
+        : None if must else _MOST_TRIED
+    ].tolist():
         half = np.array([text_width(labels[at]) * _CHARACTER, _LINE]) / 2
         x, y = pixels[at]
         if span:
@@ -29,9 +36,9 @@ def label_sides(points: Cells, labels: list[str], size: tuple[int, int], span: f
             order = outwards + upwards if abs(x) + 2 * half[0] < size[0] / 2 - _EDGE else upwards
         else:
             order = "tlbr" if x + 2 * half[0] > pixels[:, 0].max() + _EDGE else "rtbl"
-        for side in order:
-            centre = pixels[at] + np.array(_SIDES[side]) * (half + _GAP)
-            if labels[at] and len(sides) < _MOST_LABELS and not (abs(centres - centre) < halves + half).all(1).any():
-                centres, halves, sides[at] = np.vstack([centres, centre]), np.vstack([halves, half]), side
-                break
+        places = pixels[at] + np.array([_SIDES[side] for side in order]) * (half + _GAP)
+        covered = (halves + half - abs(centres - places[:, None])).clip(0).prod(axis=2).sum(axis=1)
+        best = covered.argmin()
+        if labels[at] and (must or (not covered[best] and len(sides) < _MOST_LABELS)):
+            centres, halves, sides[at] = np.vstack([centres, places[best]]), np.vstack([halves, half]), order[best]
     return sides

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import product, starmap
 
+import numpy as np
 from openpyxl import styles
 
 from ...api.workspace import Workspace
@@ -15,13 +17,14 @@ from ...model.blocks import Mode
 from ...model.sheet import Sheet
 from ...model.styles import Look
 from ...syntax.addresses import Rect
-from ...syntax.parser import parse
+from ...syntax.copies import END, FormulaIndex, Skeletons
+from ...syntax.shape import Params, Shape
 from .charts import native_chart
-from .sheets import Formulas, NewSheet, Style, Typeface
+from .printing import printing_of
+from .sheets import ROW_POINTS, Formulas, NewSheet, Style, Typeface
 
-_ROW_POINTS = 18
-_UPRIGHT_PAGE, _ONE_PAGE_WIDE = 150, 230
-"""In characters. A wider sheet would be too small to read on such a page."""
+_WIDEST_REPEATED = 50
+"""A first column that is narrower is printed on each page."""
 
 
 @cache
@@ -44,18 +47,36 @@ def _overlay(style: Style) -> Look:
     return formats.look_of(font=styles.Font(color=f"FF{style.color}"), fill=fill)
 
 
-def _fill(space: Workspace, sheet: Sheet, draft: NewSheet, face: Typeface) -> None:
+def _parsed(drafts: Sequence[NewSheet]) -> Iterator[tuple[Shape, Params]]:
+    """Each of their formulas in turn. Those that differ only in their cells are parsed, and so compiled, once."""
+    parts = [part for draft in drafts for part in draft.contents if isinstance(part, Formulas)]
+    texts = Skeletons.of(b"".join(part.text.encode("utf-8", "surrogatepass") + END for part in parts))
+    index, (rows, cols) = FormulaIndex(), np.array([part.rect[:2] for part in parts]).T
+    yield from (index.formulas[number] for number in index.add(texts, rows, cols).tolist())
+
+
+def _fill(
+    space: Workspace, sheet: Sheet, draft: NewSheet, face: Typeface, formulas: Iterator[tuple[Shape, Params]]
+) -> None:
     calculator, box_all = space.calculator, space.environment.pool.box_all
     sheet.store.cover(Rect(0, 0, *[max(part.rect[side] for part in draft.contents) for side in (2, 3)]))
     for part in draft.contents:
+        looks = [(part.rect, part.style)]
         if isinstance(part, Formulas):
-            cells.set_formula(
-                calculator, sheet, part.rect, parse(part.text), Mode.ARRAY if part.is_array else Mode.PLAIN
+            (shape, params), (top, left, bottom, right) = next(formulas), part.rect
+            places = (
+                starmap(Rect.cell, product(range(top, bottom), range(left, right)))
+                if part.cell_by_cell
+                else [part.rect]
             )
+            for rect in places:
+                cells.set_formula(calculator, sheet, rect, shape, Mode.ARRAY if part.is_array else Mode.PLAIN, params)
+            looks += part.other_styles
         else:
             values = box_all(None if value == "" else value for value in part.values)
             cells.set_values(calculator, sheet, part.rect, values.reshape(part.rect.shape))
-        formats.restyle(calculator, sheet, part.rect, _look(part.style, face))
+        for rect, style in looks:
+            formats.restyle(calculator, sheet, rect, _look(style, face))
 
 
 def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
@@ -64,7 +85,7 @@ def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
     for row, height in draft.heights.items():
         formats.set_height(sheet, row, row + 1, height)
     page.color_tab(sheet, draft.tab_color)
-    page.set_default_height(sheet, _ROW_POINTS)
+    page.set_default_height(sheet, ROW_POINTS)
     page.hide_grid(sheet)
     page.merge(sheet, draft.merged)
     if draft.frozen[0]:
@@ -73,23 +94,20 @@ def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
         page.highlight(space.model, sheet, rect, condition, _overlay(style))
     for rect, stops in draft.color_scales:
         page.shade(sheet, rect, stops)
-    width = sum(draft.widths.values())
-    page.set_up_printing(
-        space.model,
-        sheet,
-        landscape=width >= _UPRIGHT_PAGE,
-        pages_wide=int(width // _ONE_PAGE_WIDE) + 1,
-        title_rows=draft.frozen[0],
-        breaks=draft.page_breaks,
-    )
+    if draft.is_hidden:
+        page.hide(space.model, sheet)
+    landscape, scale, breaks = printing_of(draft)
+    titles = draft.frozen[0], int(scale is not None and draft.widths[0] < _WIDEST_REPEATED)
+    page.set_up_printing(space.model, sheet, landscape=landscape, scale=scale, titles=titles, breaks=breaks)
 
 
 def publish(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:
     """All but the charts, whose labels may have to wait for the results."""
     with space.working():
         sheets = add_sheets(space.calculator, *[draft.name for draft in drafts])
+        formulas = _parsed(drafts)
         for sheet, draft in zip(sheets, drafts, strict=True):
-            _fill(space, sheet, draft, face)
+            _fill(space, sheet, draft, face, formulas)
             _lay_out(space, sheet, draft)
     return sheets
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...syntax.addresses import Rect, column_letters, quote_sheet
@@ -62,3 +63,14 @@ class Ref:
     def across(self) -> str:
         """The first column, moving across."""
         return self.col(0)._spelled("$", "")
+
+
+def runs(columns: Sequence[Ref]) -> list[Ref]:
+    """The columns in their order, with neighbours joined."""
+    joined: list[Ref] = []
+    for column in columns:
+        if joined and (joined[-1].sheet, joined[-1].rect.right) == (column.sheet, column.rect.left):
+            joined[-1] = Ref(column.sheet, Rect.hull(joined[-1].rect, column.rect))
+        else:
+            joined.append(column)
+    return joined

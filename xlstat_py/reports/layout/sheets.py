@@ -10,6 +10,8 @@ from ...syntax.addresses import Rect
 from ...values.cells import Scalar
 from .charts import Chart
 
+DIGIT_PIXELS, ROW_POINTS = 7, 18
+
 
 class Typeface(NamedTuple):
     name: str
@@ -38,6 +40,10 @@ class Formulas(NamedTuple):
     style: Style
     text: str
     is_array: bool = False
+    other_styles: Sequence[tuple[Rect, Style]] = ()
+    """For parts of the rectangle."""
+    cell_by_cell: bool = False
+    """Each cell has its own copy of the array formula."""
 
 
 class Constants(NamedTuple):
@@ -69,7 +75,9 @@ class NewSheet:
     merged: list[Rect] = field(default_factory=list)
     frozen: tuple[int, int] = (0, 0)
     """How many rows and columns."""
-    page_breaks: list[int] = field(default_factory=list)
+    is_hidden: bool = False
+    blocks: list[int] = field(default_factory=list)
+    """The rows before which a printed page may end, in order."""
     highlights: list[Highlight] = field(default_factory=list)
     color_scales: list[ColorScale] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)

@@ -4,29 +4,45 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import chain
+from typing import TypedDict
 
-from ...values.phrases import quoted
-from ..draft import Draft
-from ..layout import theme
-from ..layout.formulas import DASH, defined
-from .identities import Identity, Trials
+from ..values.phrases import quoted
+from .draft import Identity
+from .layout import theme
+from .layout.formulas import DASH, defined
+from .layout.wording import whole
 from .rows import Rows
 
-_SIDE = theme.number("0.00000")
+
+class Figures(TypedDict, total=False):
+    passed: bool
+    count: int
 
 
-class Checks:
-    def __init__(self, draft: Draft, rows: Rows) -> None:
-        self.draft, say = draft, draft.say
+_LONGEST_SUBJECT = 26
+_SIDE = theme.number("0.000")
+
+
+def write_checks(rows: Rows) -> None:
+    checks = _Checks(rows)
+    for heading, given in rows.draft.contributions.items():
+        if given.identities:
+            checks.add(heading, chain.from_iterable(given.identities))
+    checks.finish()
+
+
+class _Checks:
+    def __init__(self, rows: Rows) -> None:
+        draft = self.draft = rows.draft
+        say = draft.say
         page = self.page = draft.page("Checks", "Checks of the method's identities")
-        self.passed, self._tally = page.labelled([say("All checks pass")], 1), page.take(1, 1, 0)
+        self.passed, self._tally = page.labelled([say("The arithmetic checks out")], 1), page.take(1, 1, 0)
         titles = ["Applied to", "Left side", "Right side", "Difference", "Tolerance", "Verdict"]
         page.header(say("Identity"), [say(title) for title in titles])
         page.freeze()
         page.section(say("Constants to try: the identities hold for any"))
-        self.trials = Trials(
-            *[page.setting(name, value, theme.GENERAL) for name, value in zip("abc", (3.0, 2.0, 10.0), strict=True)]
-        )
+        trials = draft.setting(page, page.labelled(list("abc"), 1), "trials", [3.0, 2.0, 10.0], theme.GENERAL)
+        draft.trials = trials[0], trials[1], trials[2]
         # A mean that is far larger than the spread takes digits from every deviation.
         offsets = f"MAX(IF({rows.deviations}>0,ABS({rows.means})/{rows.deviations},0))"
         self._tolerance = page.labelled([say("Tolerance, as a share of the size of the terms")], 1)
@@ -50,8 +66,8 @@ class Checks:
         page, say, when = self.page, self.draft.say, identity.when
         line = page.labelled([say(identity.claim)], 6)
         subject, left, right, difference, tolerance, verdict = (line[at] for at in range(6))
-        page.write(subject, [identity.subject or None], theme.GENERAL)
-        page.make_room([identity.subject], 1)
+        page.write(subject, [identity.subject[:_LONGEST_SUBJECT] or None], theme.GENERAL)
+        page.make_room([identity.subject[:_LONGEST_SUBJECT]], 1)
         side, gap = "{}", f"ABS({left}-{right})"
         if identity.of_matrices:
             side, gap = "SQRT(SUMSQ({}))", f"MAX(ABS({identity.left}-({identity.right})))"
@@ -73,12 +89,9 @@ class Checks:
         passes, undefined = (f"SUMPRODUCT(--({verdicts}={text}))" for text in (quoted(say("Pass")), DASH))
         failures = f"{self._count}-{passes}-{undefined}"
         page.fill(self.passed, f"IFERROR({failures}=0,FALSE)", theme.VERDICT._replace(align="right"))
-        counts = {"passed": passes, "failed": f"({failures})", "undefined": undefined}
-        tally = say(
-            "Passed: {passed}. Failed: {failed}. Not defined: {undefined}.",
-            **{key: f'"&{formula}&"' for key, formula in counts.items()},
-        )
-        page.fill(self._tally, f'"{tally}"', theme.SENTENCE)
+        counts = {"passed": whole(passes), "failed": whole(failures), "undefined": whole(undefined)}
+        tally = self.draft.live("Passed: {passed}. Failed: {failed}. Not defined: {undefined}.", **counts)
+        page.fill(self._tally, tally.formula, theme.SENTENCE._replace(wrap=False))
         page.highlight(self.passed, f"NOT({self.passed})", theme.BAD)
         page.highlight(verdicts, f"{verdicts.each}={quoted(say('Pass'))}", theme.GOOD)
         page.highlight(verdicts, f"{verdicts.each}={quoted(say('FAIL'))}", theme.BAD)

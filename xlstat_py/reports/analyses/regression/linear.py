@@ -2,44 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
-from ...tables import Note
-from ...values.phrases import listed
-from ..draft import Draft
-from ..layout import theme
-from ..layout.formulas import defined
-from ..layout.pages import Page
-from ..layout.refs import Ref
-from .least_squares import MOST_PREDICTORS, independent, write_working
+from ...layout import theme
+from ...layout.formulas import defined
+from ...layout.pages import Page
+from ...layout.refs import Ref
+from ...rows import Rows
+from .least_squares import write_working
 from .residuals import Residuals
-from .rows import Rows
-
-
-def write_regression(draft: Draft, rows: Rows, response: int) -> Regression | None:
-    page = rows.page("Regression", "Least-squares regression")
-    page.freeze()
-    others = [at for at in range(rows.m) if at != response]
-    varying = [at for at in others if rows.spreads[at]]
-    if not varying:
-        problem = Note("There is no regression: it needs a second variable that is not constant.")
-    elif len(varying) >= len(rows.numbers):
-        problem = Note("There is no regression: it needs more rows than predictors. Choose fewer with --columns.")
-    elif len(varying) > MOST_PREDICTORS:
-        template = "There is no regression: LINEST takes at most {count} predictors. Choose fewer with --columns."
-        problem = Note(template, count=MOST_PREDICTORS)
-    else:
-        predictors = independent(rows.numbers, others)
-        if dropped := [rows.names[at] for at in others if at not in predictors]:
-            template = "Left out of the regression, as constant or a linear combination of earlier predictors: {names}."
-            draft.explain(page, Note(template, names=listed(dropped)))
-        return Regression(draft, rows, page, predictors, response)
-    draft.explain(page, problem)
-    return None
 
 
 class Regression:
-    def __init__(self, draft: Draft, rows: Rows, page: Page, predictors: list[int], response: int) -> None:
+    def __init__(self, rows: Rows, page: Page, predictors: list[int], response: int) -> None:
+        draft = rows.draft
         self.draft, self.rows, self.page, self.predictors, self.response = draft, rows, page, predictors, response
         say, self.k = draft.say, len(predictors)
         self.y, self.y_mean = rows.x.col(response), rows.means[response]
@@ -47,23 +25,34 @@ class Regression:
         self.squares_style = theme.measure(rows.spreads[response] ** 2 * len(rows.numbers))
         terms = [rows.names[at] for at in predictors]
         page.section(say("Coefficients for {name}", name=rows.names[response]))
-        titles = ["Coefficient", "Standard error", "t", "p-value", "Lower limit", "Upper limit", "VIF"]
+        titles = [
+            "Coefficient",
+            "Standard error",
+            "t",
+            "p-value",
+            "Lower limit",
+            "Upper limit",
+            "VIF",
+            "Standardised coefficient",
+        ]
         page.header(say("Term"), [say(title) for title in titles])
         table = page.labelled([say("Intercept"), *terms], len(titles))
         self.coefficients, self.errors = table.col(0), table.col(1)
-        self.level = page.setting(say("Confidence level"), 0.95, theme.number("0.0%"))
+        self.level = draft.confidence_level(page, "regression_level")
         self.residuals = Residuals(draft, rows)
         self.working = write_working(draft, rows, predictors, response, table.part(1, 0, self.k, 1))
         solvable = self.working.solvable
         text = "The predictors are now constant, collinear or too many for the rows, so no coefficients are defined."
-        page.warning(f"NOT({solvable})", say(text))
+        draft.warn(text, f"NOT({solvable})", page)
         self._write_anova()
         self._write_fit()
         self._write_coefficients(table)
         self.residuals.fill(self.working, response, self.coefficients, self.standard_error)
         if self.k == 1:
             self._write_line()
-        page.place(page.chart_rows(), *self.residuals.charts(predictors, response))
+        charts = self.residuals.charts(predictors, response)
+        draft.current.chart = charts[0]
+        page.gallery([replace(chart, size=(320, 336)) for chart in charts], 3)
         rows.note_on_points(page)
         draft.names |= {"Regression_Coefficients": self.coefficients, "Regression_StdErrors": self.errors}
         draft.figures["regression"] |= {"y": rows.names[response], "terms": ["Intercept", *terms]}
@@ -75,7 +64,7 @@ class Regression:
         page, say, n, solved = self.page, self.draft.say, self.rows.n, self._solved
         page.section(say("Analysis of variance"))
         titles = ["Degrees of freedom", "Sum of squares", "Mean square", "F", "p-value"]
-        page.header(say("RawCells"), [say(title) for title in titles])
+        page.header(say("Source"), [say(title) for title in titles])
         table = page.labelled([say("Regression"), say("Residual"), say("Total")], len(titles))
         freedom, squares = self.freedom, self.squares = table.col(0), table.col(1)
         for at, formula in enumerate([f"COLUMNS({self.working.x})", f"{n}-{freedom[0]}-1", f"{n}-1"]):
@@ -87,8 +76,8 @@ class Regression:
             page.fill(squares[at], solved(formula), self.squares_style)
         means = page.fill(table.part(0, 2, 2, 1), solved(f"{squares.each}/{freedom.each}"), self.squares_style)
         self.residual_variance = means[1]
-        f = page.fill(table.cell(0, 3), solved(f"{means[0]}/{means[1]}"), theme.RATIO)
-        p = page.fill(table.cell(0, 4), solved(f"FDIST({f},{freedom[0]},{freedom[1]})"), theme.PROBABILITY)
+        f = self.f = page.fill(table.cell(0, 3), solved(f"{means[0]}/{means[1]}"), theme.STATISTIC)
+        p = self.p = page.fill(table.cell(0, 4), solved(f"FDIST({f},{freedom[0]},{freedom[1]})"), theme.PROBABILITY)
         self.draft.publish("regression", 1, degrees_of_freedom=freedom, sums_of_squares=squares, mean_squares=means)
         self.draft.publish("regression", 0, f=f, f_p_value=p)
 
@@ -99,20 +88,21 @@ class Regression:
         def line(label: str, formula: str, style: theme.Style = theme.RATIO) -> Ref:
             return page.line(say(label), self._solved(formula), style)
 
-        r2 = line("R²", f"1-{squares[1]}/{squares[2]}")
+        r2 = self.r2 = line("R²", f"1-{squares[1]}/{squares[2]}")
         adjusted = line("Adjusted R²", f"1-(1-{r2})*{freedom[2]}/{freedom[1]}")
         self.standard_error = line("Standard error", f"SQRT({self.residual_variance})", self.y_style)
         delta = line("Test coefficient δ", f"{self.standard_error}/ABS({self.y_mean})", theme.RATIO)
-        watson = line("Durbin-Watson", f"{self.residuals.squared_steps}/{squares[1]}")
-        page.warning(
-            f"OR({freedom[1]}=0,{squares[1]}=0)", say("The fit is exact, so there is nothing to test it with.")
+        watson = self.watson = line("Durbin-Watson", f"{self.residuals.squared_steps}/{squares[1]}")
+        self.draft.warn(
+            "The fit is exact, so there is nothing to test it with.", f"OR({freedom[1]}=0,{squares[1]}=0)", page
         )
         figures = {"r2": r2, "adjusted_r2": adjusted, "standard_error": self.standard_error, "delta": delta}
         self.draft.publish("regression", 0, **figures, durbin_watson=watson)
 
     def _write_coefficients(self, table: Ref) -> None:
         page, rows, work, k, freedom = self.page, self.rows, self.working, self.k, self.freedom[1]
-        b, error, t, p, lower, upper, inflations = map(table.col, range(table.width))
+        b, error, t, p, lower, upper, inflations, standardised = map(table.col, range(table.width))
+        self.t, self.p_values, self.inflations = t, p, inflations
         intercept = f"{self.y_mean}-SUMPRODUCT({work.slopes},{work.means})"
         centre = f"{work.means}/{work.lengths}"
         origin = f"{self.standard_error}*SQRT(1/{rows.n}+SUMPRODUCT(MMULT({centre},{work.inverse}),{centre}))"
@@ -128,12 +118,15 @@ class Regression:
             page.fill(lower[at], defined(f"{b[at]}-{margin}"), style)
             page.fill(upper[at], defined(f"{b[at]}+{margin}"), style)
             if at:
-                page.fill(inflations[at], self._solved(str(work.inflations[at - 1])), theme.RATIO)
-        page.write(inflations[0], [None], theme.GENERAL)
-        page.fill(t, defined(f"{b.each}/{error.each}"), theme.RATIO)
+                page.fill(inflations[at], self._solved(str(work.inflations[at - 1])), theme.STATISTIC)
+                beta = f"{b[at]}*{work.lengths[at - 1]}/SQRT({self.squares[2]})"
+                page.fill(standardised[at], defined(beta), theme.RATIO)
+        page.write(table.part(0, 6, 1, 2), [None, None], theme.GENERAL)
+        page.fill(t, defined(f"{b.each}/{error.each}"), theme.STATISTIC)
         page.fill(p, defined(f"TDIST(ABS({t.each}),{freedom},2)"), theme.PROBABILITY)
         figures = {"coefficients": b, "standard_errors": error, "t": t, "p_values": p, "lower": lower, "upper": upper}
         self.draft.publish("regression", 1, **figures, vif=inflations.part(1, 0, k, 1))
+        self.draft.publish("regression", 1, standardized_coefficients=standardised.part(1, 0, k, 1))
 
     def _write_line(self) -> None:
         """The working of a straight line, as it is done by hand."""

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...values.cells import Cells
-from ..draft import Draft
-from ..layout import theme
-from ..layout.formulas import LARGEST_INFLATION, cross_products, defined, is_invertible
-from ..layout.refs import Ref
-from .rows import Rows
+from ....values.cells import Cells
+from ...draft import Draft
+from ...layout import theme
+from ...layout.formulas import LARGEST_INFLATION, cross_products, defined, is_invertible
+from ...layout.refs import Ref
+from ...rows import Rows
 
 MOST_PREDICTORS = 64
 """The limit of Excel's LINEST."""
@@ -55,7 +55,7 @@ def independent(numbers: Cells, candidates: list[int]) -> list[int]:
 
 
 def write_working(draft: Draft, rows: Rows, predictors: list[int], response: int, shown_slopes: Ref) -> Working:
-    page, say = draft.page("Regression working", "The working of the regression", working=True), draft.say
+    page, say = draft.working("Regression working"), draft.say
     names, k, plain = [rows.names[at] for at in predictors], len(predictors), theme.SCIENTIFIC
     solvable = page.labelled([say("Can be solved")], 1)
     lines = [say("Mean"), say("Root of the total variation"), say("VIF"), say("Slope")]

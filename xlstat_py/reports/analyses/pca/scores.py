@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from ..layout import theme
-from ..layout.formulas import defined
-from ..layout.refs import Ref
-
-if TYPE_CHECKING:
-    from .pca import Pca
+from ...layout import theme
+from ...layout.formulas import defined
+from ...layout.refs import Ref
+from .components import Pca
 
 _MOST_DETAILED = 20_000
 """Past so many scores, contributions and squared cosines are given for the first two components only."""

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from ...tables import Note
-from ..draft import Draft
-from ..layout import theme
-from ..layout.formulas import cross_products, defined, is_invertible
-from ..layout.pages import Page
-from ..layout.refs import Ref
-from .rows import Rows
+from ....tables import Note
+from ...draft import Draft
+from ...layout import theme
+from ...layout.formulas import cross_products, defined, is_invertible
+from ...layout.pages import Page
+from ...layout.refs import Ref
+from ...layout.wording import fixed
+from ...rows import Rows
+
+LOW_KMO = 0.6
 
 
 def write_adequacy(draft: Draft, rows: Rows, page: Page, working: Page, correlation: Ref) -> None:
@@ -36,12 +39,14 @@ def write_adequacy(draft: Draft, rows: Rows, page: Page, working: Page, correlat
 
     kmo = page.line(say("Kaiser-Meyer-Olkin (KMO)"), measure(padded, partial, rows.m), theme.RATIO)
     statistic = defined(f"-({n}-1-(2*{p}+5)/6)*LN(MIN(1,MDETERM({padded})))", solvable)
-    chi2 = page.line(say("Bartlett's test, χ²"), statistic, theme.measure(len(rows.numbers) * rows.m))
+    chi2 = page.line(say("Bartlett's test, χ²"), statistic, theme.STATISTIC)
     freedom = page.line(say("Degrees of freedom"), f"{p}*({p}-1)/2", theme.WHOLE)
     p_value = page.line(say("p-value"), defined(f"CHIDIST({chi2},{freedom})"), theme.PROBABILITY)
     text = "KMO and Bartlett's test are not defined: the variables are collinear, or too many for the rows."
     page.warning(f"NOT({solvable})", say(text))
     page.header(say("Variable"), [say("KMO")])
     each = page.fill(page.labelled(names, 1), measure(padded.down, partial.down, 1), theme.RATIO)
+    template = "KMO is only {kmo}: the variables share too little for components to sum them up well."
+    draft.warn(template, f"AND({p}>2,{kmo}+0<{LOW_KMO})", kmo=fixed(kmo))
     draft.publish("pca", 0, kmo=kmo, bartlett_chi2=chi2, bartlett_df=freedom, bartlett_p_value=p_value)
     draft.publish("pca", 1, kmo_per_variable=each)

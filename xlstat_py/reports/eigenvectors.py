@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...values.cells import Cells
-from ..draft import Draft
-from ..layout import theme
-from ..layout.formulas import unit_matrix
-from ..layout.pages import Page
-from ..layout.refs import Ref
+from ..values.cells import Cells
+from .draft import Draft
+from .layout import theme
+from .layout.formulas import unit_matrix
+from .layout.pages import Page
+from .layout.refs import Ref
 
 ALL_LIVE, MOST_LIVE = 20, 50
 """Up to so many variables all components are formulas, and up to so many the leading ones are."""

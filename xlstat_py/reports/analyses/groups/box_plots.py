@@ -1,0 +1,63 @@
+"""Box plots. Excel 2010 has no such chart, so each box is one line of a scatter chart."""
+
+from __future__ import annotations
+
+from ...layout import theme
+from ...layout.charts import Axis, Chart, Series
+from ...layout.plots import class_color
+from .summaries import Groups
+
+_MOST_SHOWN, _MOST_ABREAST, _HALF_WIDTH = 12, 5, 0.3
+_PATH = [
+    (0, 0),
+    (0, 1),
+    (-1, 1),
+    (-1, 2),
+    (1, 2),
+    (-1, 2),
+    (-1, 3),
+    (0, 3),
+    (1, 3),
+    (1, 1),
+    (0, 1),
+    (1, 1),
+    (1, 3),
+    (0, 3),
+    (0, 4),
+]
+"""Each corner's side of the box, and its quartile."""
+
+
+def write_box_plots(groups: Groups) -> None:
+    draft, say, categories, working = groups.draft, groups.draft.say, groups.categories, groups.working
+    names, slots, corners = groups.rows.names[:_MOST_SHOWN], categories.slots, len(_PATH)
+    page = draft.page("Box plots", "The distribution in each group")
+    page.sentence(say("A box runs between the quartiles, with a line at the median. The whiskers reach the extremes."))
+    if len(names) < groups.rows.m:
+        page.sentence(say("The charts show the first {count} variables.", count=len(names)))
+    working.section(say("Box plots"))
+    table = working.take(slots * corners, len(names) + 2, 0)
+    quartiles, x, y = table.col(0), table.col(1), table.part(0, 2, table.height, len(names))
+    working.write(quartiles, [float(quartile) for _, quartile in _PATH] * slots, theme.WHOLE)
+    boxes = [(x.part(at * corners, 0, corners, 1), y.part(at * corners, 0, corners, y.width)) for at in range(slots)]
+    for at, (across, up) in enumerate(boxes):
+        # A group without numbers shrinks to a point, which a line does not show.
+        for col in range(up.width):
+            values, own = groups.x.col(col), quartiles.part(at * corners, 0, corners, 1)
+            members = f'IF(({groups.codes}={at + 1})*ISNUMBER({values}),{values},"")'
+            heights = f"IF({groups.n.cell(at, col)}>0,QUARTILE({members},{own}),SUM({values})/MAX(1,COUNT({values})))"
+            working.fill(up.col(col), heights, theme.GENERAL, array=True)
+        sides = ";".join(f"{side * _HALF_WIDTH:g}" for side, _ in _PATH)
+        working.fill(across, f"{at + 1}+{{{sides}}}*(SUM({groups.n.row(at)})>0)", theme.GENERAL, array=True)
+    is_narrow, charts = slots <= _MOST_ABREAST, []
+    for col, name in enumerate(names):
+        series = [
+            Series(
+                str(across), str(up.col(col)), class_color(at), str(categories.labels[at]), 0, True, "t", corners - 1
+            )
+            for at, (across, up) in enumerate(boxes)
+        ]
+        x_axis = Axis("", (0.4, slots + 0.35), is_shown=False)
+        charts.append(Chart(name, x_axis, Axis(""), series, size=(320 if is_narrow else 652, 288)))
+    page.gallery(charts, 1 + is_narrow)
+    draft.current.chart = charts[0]

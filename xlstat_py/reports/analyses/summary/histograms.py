@@ -1,0 +1,42 @@
+"""The summary's histograms, in bins of a round width that follows the data."""
+
+from __future__ import annotations
+
+import math
+
+from ...layout import theme
+from ...layout.charts import Axis, Chart, Series
+from ...layout.refs import Ref
+from ...rows import Rows
+
+_MOST_SHOWN, _MOST_BINS = 12, 14
+_ROUND_WIDTHS = "{1,1.5,2,2.5,3,4,5,6,8,10}"
+
+
+def write_histograms(rows: Rows, lowest: Ref, highest: Ref) -> None:
+    draft, say, shown = rows.draft, rows.draft.say, rows.variables[:_MOST_SHOWN]
+    page, working = draft.page("Histograms", "The distribution of each variable"), draft.working("Bins")
+    page.sentence(say("Each bar is labelled with the upper end of its bin, which it includes."))
+    if len(shown) < rows.m:
+        page.sentence(say("The charts show the first {count} variables.", count=len(shown)))
+    # Sturges' rule, and one more because the first edge is round.
+    bins, m = min(math.ceil(math.log2(len(rows.numbers))) + 2, _MOST_BINS), len(shown)
+    names, low, high = rows.names[:m], lowest.across, highest.across
+    working.header("", names)
+    least = working.line(say("Least width"), f"IF({high}>{low},({high}-{low})/{bins - 1},1)", theme.GENERAL, m)
+    power = working.line(say("Power of ten"), f"INT(LOG10({least.across}))", theme.GENERAL, m)
+    step = f"INDEX({_ROUND_WIDTHS},MIN(10,1+SUMPRODUCT(--({_ROUND_WIDTHS}<{least.across}/10^{power.across}))))"
+    width = working.line(say("Width"), f"{step}*10^{power.across}", theme.GENERAL, m).across
+    numbers = [str(at) for at in range(bins)]
+    edges, counts = (working.matrix(say(title), numbers, names) for title in ("Up to", "Count"))
+    index = f"(ROW({edges.col(0).down})-ROW({edges.cell(0, 0)}))"
+    working.fill(edges, f"ROUND(({index}-INT(-{low}/{width}))*{width},2-{power.across})", theme.GENERAL)
+    charts = []
+    for at, (name, cells, _) in enumerate(shown):
+        # The last bin is open, so that rounding loses no number.
+        working.fill(counts.col(at), f"FREQUENCY({cells},{edges.part(0, at, bins - 1, 1)})", theme.WHOLE, array=True)
+        bars = Series(str(edges.col(at)), str(counts.col(at)), theme.BLUE)
+        charts.append(Chart(name, Axis(""), Axis(say("Count")), [bars], columns=True, gap=6, size=(320, 240)))
+    page.gallery(charts, 2)
+    draft.current.chart = charts[0]
+    draft.publish("summary", 2, histogram_edges=edges, histogram_counts=counts)
