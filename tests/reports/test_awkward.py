@@ -50,14 +50,14 @@ CASES = {
 @pytest.mark.parametrize("lang", ["en", "zh"])
 @pytest.mark.parametrize(("x", "sheet", "sentence"), CASES.values(), ids=CASES)
 def test_a_sentence_stands_in_for_what_is_not_defined(x, sheet, sentence, lang):
-    result = xl.report(x, lang=lang, covariance=lang == "zh")
+    result = xl.report(x, y=chr(64 + np.reshape(x, (len(x), -1)).shape[1]), lang=lang, covariance=lang == "zh")
     assert result.ok
     assert not has_errors(result.data)
     assert lang == "zh" or sentence in sentences(xl.load(result.data), sheet)
 
 
 def test_the_defined_parts_are_right():
-    result = xl.report(with_column(1, 0.1))
+    result = xl.report(with_column(1, 0.1), y="D")
     rest = np.delete(X, 1, axis=1)
     np.testing.assert_allclose(result.pca["eigenvalues"], [*np.linalg.eigvalsh(np.corrcoef(rest.T))[::-1], 0])
     design = np.column_stack([np.ones(12), rest[:, :2]])
@@ -70,9 +70,9 @@ def test_rows_with_gaps_are_left_out_but_for_the_summary():
     book = xl.Workbook()
     book.add_sheet("S")
     book["S!A1"] = rows
-    result, complete = xl.report(book), xl.report(np.delete(X, [0, 5, 11], axis=0))
+    result, complete = xl.report(book, y="d"), xl.report(np.delete(X, [0, 5, 11], axis=0), y="D")
     assert (result.rows_used, result.rows_left_out, result.summary["n"].tolist()) == (9, 3, [11, 11, 12, 11])
-    assert "3 (row 2, 7, 13)" in result.notes[-1]
+    assert "3 (row 2, 7, 13), for a blank or text in a (1), b (1), d (1)" in result.notes[-1]
     for key in ("coefficients", "standard_errors", "durbin_watson", "f_p_value", "cooks_distance"):
         got = np.ravel(result.regression[key])
         np.testing.assert_allclose(got[~np.isnan(got)], complete.regression[key])
@@ -83,7 +83,7 @@ def test_rows_with_gaps_are_left_out_but_for_the_summary():
     ("cells", "value"), [("B2:B13", 1), ("B2:B13", "=2*A2"), ("A2:A11", None), ("A2:D13", None)], ids=str
 )
 def test_data_that_become_awkward_later(cells, value):
-    book = xl.load(xl.report(X).data)
+    book = xl.load(xl.report(X, y="D").data)
     book[f"Data!{cells}"] = value
     assert "no coefficients are defined" in sentences(book, "Regression")
     assert book["Regression_Coefficients"] == [["–"]] * 4
@@ -94,7 +94,7 @@ def test_data_that_become_awkward_later(cells, value):
 def test_the_columns_that_are_left_out_are_named():
     result = xl.report(b"id,kind,x,rare,y,none\n1,a,1,,2,\n2,a,2,7,5,\n3,b,4,,4,\n4,b,5,,9,\n", only="summary")
     assert (result.variables, result.labels) == (["x", "y"], "id")
-    for reason in ("id numbers the rows", "blank: rare", "text: kind", "empty: none"):
+    for reason in ("identifiers or codes: id", "blank: rare", "--by kind", "empty: none"):
         assert reason in " ".join(result.notes)
         assert reason in sentences(xl.load(result.data), "Report")
 

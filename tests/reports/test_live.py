@@ -8,9 +8,12 @@ import subprocess
 import numpy as np
 import openpyxl
 import pytest
+import statsmodels.api as sm
+from scipy import stats
 
 import xlstat_py as xl
 from tests.packages import unzipped, zipped
+from tests.reports import public_data as public
 from tests.support import inside
 
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
@@ -43,6 +46,8 @@ def stored(data):
     book = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
     found = {}
     for name, defined in book.defined_names.items():
+        if defined.hidden:
+            continue
         ((sheet, cells),) = defined.destinations
         found[name] = [cell.value for cell in np.ravel(np.array(book[sheet][cells], object))]
     return found
@@ -58,7 +63,7 @@ def assert_follows(data, x):
 
 @pytest.fixture(scope="module")
 def report():
-    return xl.report(X).data
+    return xl.report(X, y="E").data
 
 
 def test_our_engine_follows_an_edit(report):
@@ -72,8 +77,10 @@ def test_our_engine_follows_an_edit(report):
 def without_results(data, edits):
     """The workbook with cells of its first sheet replaced, and no stored result for LibreOffice to fall back on."""
     parts = unzipped(data)
-    for cell, content in edits.items():
-        pattern = rb'(<c r="%b" s="\d+">).*?</c>' % cell.encode()
+    for cell, value in edits.items():
+        forms = {str: f' t="inlineStr"><is><t>{value}</t></is>', type(None): ">"}
+        content = forms.get(type(value), f"><v>{value}</v>").encode()
+        pattern = rb'(<c r="%b" s="\d+")(?:/>|[^>]*>.*?</c>)' % cell.encode()
         parts["xl/worksheets/sheet1.xml"], count = re.subn(
             pattern, rb"\1%b</c>" % content, parts["xl/worksheets/sheet1.xml"]
         )
@@ -88,18 +95,81 @@ def without_results(data, edits):
     return zipped(parts)
 
 
+SURVEY = public.election(944)[::9].reset_index(drop=True)
+SURVEY_EDITS = {"A5": 77, "C9": None, "F2": "Green", "F12": "green ", "F20": "Green", "G7": "Dole", "G30": "Clinton"}
+SPARE_ROW = {
+    f"{col}{len(SURVEY) + 2}": value for col, value in zip("ABCDEFG", (40, 3, 9, 4, 2, "Green", "Dole"), strict=True)
+}
+SURVEYS = {
+    "groups": (
+        {"by": "party", "y": "vote", "keep": 3, "rotate": True, "scale": "B:D", "clusters": 3, "spare": 2},
+        SURVEY_EDITS | SPARE_ROW,
+    ),
+    "pair": (
+        {"by": "vote", "y": "age", "columns": "educ,party", "lang": "zh"},
+        {"A5": 77, "G7": "Dole", "F9": "Independent"},
+    ),
+}
+
+
+def edited(edits):
+    frame = SURVEY.copy()
+    for cell, value in edits.items():
+        frame.loc[int(cell[1:]) - 2, frame.columns["ABCDEFG".index(cell[0])]] = value
+    return frame.assign(party=frame.party.str.strip().str.title())
+
+
+def assert_survey_follows(groups, pair):
+    """The named figures equal the references. Every other cell equals what our engine makes of the same edits."""
+    frame, names = edited(SURVEYS["groups"][1]), list(SURVEY.columns[:5])
+    x, parts = frame[names].dropna().to_numpy(), [public.samples(frame, "party", name) for name in names]
+    (values, _, scores), (y, design) = public.components(x), public.design(frame, "vote", names)
+    expected = {
+        "Group_Means": np.array([list(map(np.mean, each)) for each in parts]).T[:3],
+        "ANOVA_F": [stats.f_oneway(*each).statistic for each in parts],
+        "ANOVA_P": [stats.f_oneway(*each).pvalue for each in parts],
+        "KruskalWallis_P": [stats.kruskal(*each).pvalue for each in parts],
+        "Logistic_Coefficients": sm.Logit((y == SURVEY.vote.dropna().unique()[1]) * 1.0, design).fit(disp=0).params,
+        "Rotated_Loadings": public.varimax(x, 3),
+        "Composite_Scores": scores[:, :3] @ values[:3] / 5,
+        "Cronbach_Alpha": public.alpha(frame[names[1:4]].dropna().to_numpy()),
+        "Clusters": public.k_means(x, 3).labels_ + 1,
+    }
+    y, design = public.design(edited(SURVEYS["pair"][1]), "age", ["educ", "party"])
+    for data, figures in ((groups, expected), (pair, {"Regression_Coefficients": sm.OLS(y, design).fit().params})):
+        results = stored(data)
+        assert results["Checks_Passed"] == [True]
+        for name, figure in figures.items():
+            public.close([value for value in results[name] if value not in (None, "")], figure, name)
+    for data, (options, edits) in zip((groups, pair), SURVEYS.values(), strict=True):
+        ours = xl.load(xl.report(SURVEY, **options).data)
+        for cell, value in edits.items():
+            ours[f"{ours.sheet_names[0]}!{cell}"] = value
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), data_only=True, read_only=True):
+            if sheet.sheet_state == "visible":
+                theirs = [value for row in sheet.values for value in row if value not in (None, "")]
+                own = [value for row in ours[f"{sheet.title}!A1:AZ300"] for value in row if value not in (None, "")]
+                assert theirs == pytest.approx(own, rel=1e-8, abs=1e-8), sheet.title
+
+
 @needs_libreoffice
 def test_libreoffice_alone_follows_an_edit(report, tmp_path):
-    edits = {"B4": b"<v>31.5</v>", "D8": b""}
-    for lang, data in {"en": report, "zh": xl.report(X, lang="zh", population=False).data}.items():
+    edits = {"B4": 31.5, "D8": None}
+    for lang, data in {"en": report, "zh": xl.report(X, y="E", lang="zh").data}.items():
         (tmp_path / f"{lang}.xlsx").write_bytes(without_results(data, edits))
+    for name, (options, edits) in SURVEYS.items():
+        data = xl.report(SURVEY, **options).data
+        (tmp_path / f"{name}.xlsx").write_bytes(without_results(data, edits))
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", "en.xlsx", "zh.xlsx"]
+    files = [path.name for path in tmp_path.glob("*.xlsx")]
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", *files]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=300)
     for lang in ("en", "zh"):
         assert_follows((tmp_path / "out" / f"{lang}.xlsx").read_bytes(), EDITED)
-    again = xl.report(tmp_path / "out" / "en.xlsx", only="summary")
-    assert xl.load(again.data).sheet_names == ["Data", "Report", "Summary", "Rows used"]
+    assert_survey_follows(*[(tmp_path / "out" / f"{name}.xlsx").read_bytes() for name in SURVEYS])
+    again = xl.report(tmp_path / "out" / "en.xlsx", only="summary,regression")
+    assert xl.load(again.data).sheet_names == ["Data", *again.sheets]
+    assert again.regression["y"] == "Column E"
 
 
 @pytest.mark.parametrize("value", [0.123, "text"])

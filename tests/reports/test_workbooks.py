@@ -6,6 +6,7 @@ import json
 import re
 from pathlib import Path
 from string import Formatter
+from typing import get_type_hints, is_typeddict
 
 import openpyxl
 import pytest
@@ -13,12 +14,16 @@ import xlsxwriter
 
 import xlstat_py as xl
 from tests.packages import package, rows, unzipped, zipped
+from tests.reports.public_data import election
 from tests.support import SHARED, audit_findings, needs_shared, run
 from xlstat_py import reports
-from xlstat_py.reports.draft import NAMES, PARTS
-from xlstat_py.reports.labels.chinese import CHINESE
+from xlstat_py.reports import draft, labels
+from xlstat_py.reports.composition import NAMES, PARTS
+from xlstat_py.reports.labels import catalogue
 
 TOWNS = Path(__file__).resolve().parents[2] / "workbooks" / "towns.xlsx"
+EVERYTHING = {"by": "party", "y": "age", "rotate": True, "keep": 2, "scale": "B:D", "clusters": 2, "spare": 1}
+SPEAKERS = ("say", "live", "find", "warn", "Note", "Identity")
 CSV = "name,x,y,z\na,1,2,7\nb,2,5,1\nc,4,4,2\nd,7,9,5\ne,8,8,9\n"
 
 
@@ -48,6 +53,7 @@ def test_a_workbook_keeps_all_that_it_had(users):
         "xl/workbook.xml",
         "xl/_rels/workbook.xml.rels",
         "xl/styles.xml",
+        "xl/worksheets/sheet1.xml",  # It is no longer the selected one.
     }
     assert {name for name in before if before[name] != after[name]} == lists
     assert not audit_findings(result.data)
@@ -71,10 +77,11 @@ def test_running_again_replaces_only_our_sheets(users):
     parts["xl/workbook.xml"] = parts["xl/workbook.xml"].replace(b"</definedNames>", f"{local}</definedNames>".encode())
     second = xl.report(zipped(parts), only="summary", lang="zh").data
     book = openpyxl.load_workbook(io.BytesIO(second))
-    assert book.sheetnames == ["Summary", "Bob's data", "Later", "报告", "描述统计", "有效样本"]
+    shown = [sheet.title for sheet in book if sheet.sheet_state == "visible"]
+    assert (shown, book.active.title) == (["Summary", "Bob's data", "Later", "报告", "描述统计"], "报告")
     assert [list(book[name].defined_names) for name in ("Bob's data", "Later")] == [["Local"], ["Here"]]
     assert [name for name in book.defined_names if name in NAMES] == ["PCA_Scores"]
-    assert [name for name in unzipped(second) if "charts/" in name] == ["xl/charts/chart1.xml"]
+    assert len([name for name in unzipped(second) if "charts/" in name]) == 1 + 4  # Histograms, and the first again.
     assert not audit_findings(second)
 
 
@@ -99,20 +106,27 @@ def test_the_audit_finds_nothing_new_in_real_workbooks(kind):
     pytest.fail("no such workbook has a table of data")
 
 
-@pytest.mark.parametrize("lang", ["en", "zh"])
-def test_a_report_is_valid_and_uses_only_the_functions_of_excel_2010(lang):
-    data = xl.report(CSV.encode(), lang=lang).data
-    assert not audit_findings(data)
-    parts = unzipped(data)
-    assert set(re.findall(rb"_xlfn\.([\w.]+)", b"".join(parts.values()))) == {b"COVARIANCE.S"}
-    assert set(NAMES) <= set(openpyxl.load_workbook(io.BytesIO(data)).defined_names)
-    charts = [content for name, content in parts.items() if name.startswith("xl/charts/")]
-    assert [chart.count(b"<c:title>") for chart in charts] == [3] * 6
+@pytest.mark.parametrize(("lang", "more"), [("en", {}), ("zh", {"y": "vote", "by": "vote"})])
+def test_a_report_is_valid_and_uses_only_the_functions_of_excel_2010(lang, more, monkeypatch):
+    asked = set()
+    monkeypatch.setattr(draft, "translate", lambda text, lang: asked.add(text) or labels.translate(text, lang))
+    result = xl.report(election(90), lang=lang, **EVERYTHING | more)
+    assert result.ok
+    assert not audit_findings(result.data)
+    assert set(re.findall(rb"_xlfn\.([\w.]+)", b"".join(unzipped(result.data).values()))) == {
+        b"COVARIANCE.S",
+        b"RANK.AVG",
+    }
+    others = {"Regression_Coefficients", "Regression_StdErrors"} if more else {"Logistic_Coefficients"}
+    assert set(NAMES) - set(openpyxl.load_workbook(io.BytesIO(result.data), read_only=True).defined_names) == others
+    assert not asked - set(catalogue("zh"))
+    for part, figures in get_type_hints(type(result)).items():
+        assert not is_typeddict(figures) or set(getattr(result, part)) <= set(figures.__annotations__), part
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_each_part_stands_alone(part):
-    result = xl.report(CSV.encode(), only=[part])
+    result = xl.report(election(20), only=[part], **EVERYTHING)
     assert result.ok
     assert getattr(result, part)
     assert bool(result.regression) == (part == "regression")
@@ -122,11 +136,11 @@ def test_every_phrase_has_its_chinese():
     phrases = set()
     for path in Path(reports.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in ("say", "Note", "Identity"):
+            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in SPEAKERS:
                 phrases |= {arg.value for arg in node.args[:1] if isinstance(arg, ast.Constant)}
     assert len(phrases) > 100
-    assert not phrases - set(CHINESE)
-    for pair in CHINESE.items():
+    assert not phrases - set(catalogue("zh"))
+    for pair in catalogue("zh").items():
         english, chinese = ({field for _, field, *_ in Formatter().parse(text) if field} for text in pair)
         assert english == chinese, pair
 
@@ -136,7 +150,7 @@ def test_the_command(tmp_path):
     table.write_text(CSV)
     done = run("report", table, "--columns", "x,D", "--y", "y")
     assert done.exit_code == 0
-    assert "y on x, z" in done.stdout
+    assert re.search(r"Finding +y = .* × x .* × z", done.stdout)
     assert xl.load(tmp_path / "t-report.xlsx")["Checks_Passed"] is True
     figures = json.loads(run("report", TOWNS, "-o", tmp_path / "towns.xlsx", "--json").stdout)
     assert (figures["range"], figures["labels"], figures["checks"]["passed"]) == ("Towns!A1:I33", "Town", True)
@@ -149,6 +163,13 @@ def test_the_command(tmp_path):
     [
         (["--y", "zz"], "did you mean 'z'"),
         (["--columns", "name"], "'name' has no numbers"),
+        (["--only", "regression"], "needs --y"),
+        (["--keep", "most"], "--keep takes"),
+        (["--keep", "4"], "this report has 3"),
+        (["--clusters", "1"], "from 2 to 20"),
+        (["--scale", "x"], "two items or more"),
+        (["--y", "name"], "numbers or two values"),
+        (["--exclude", "B:Z"], "no column of numbers"),
         (["--only", "pie"], "no part 'pie'"),
         (["--range", "A1:D2"], "fewer than two rows"),
         (["-o", "t.csv"], "overwrite its data"),

@@ -88,12 +88,12 @@ def set_up_printing(
     *,
     landscape: bool,
     scale: int | None = None,
-    titles: tuple[int, int] = (0, 0),
+    titles: tuple[range, int] = (range(0), 0),
     breaks: Iterable[int] = (),
 ) -> None:
     """On numbered pages of A4: one page wide, or at a `scale` in per cent.
 
-    `titles` are how many rows and columns are repeated on each page. A new page starts at each row of `breaks`.
+    `titles` are the rows, and how many columns, that are repeated on each page. A new page starts at each row of `breaks`.
     """
     outline = sheet.edit_outline()
     margins = {"left": "0.5", "right": "0.5", "top": "0.5", "bottom": "0.75", "header": "0.3", "footer": "0.3"}
@@ -107,6 +107,6 @@ def set_up_printing(
         add_child(listed := section(outline, "rowBreaks"), "brk", id=str(row), max=str(MAX_COLS - 1), man="1")
         listed.attrib.update(dict.fromkeys(("count", "manualBreakCount"), str(len(listed))))
     rows, cols = titles
-    spans = ([f"$A:${column_letters(cols - 1)}"] if cols else []) + [f"$1:${rows}"] * bool(rows)
+    spans = ([f"$A:${column_letters(cols - 1)}"] if cols else []) + [f"${rows.start + 1}:${rows.stop}"] * bool(rows)
     if spans:
         book.define_name("_xlnm.Print_Titles", ",".join(f"{quote_sheet(sheet.name)}!{span}" for span in spans), sheet)

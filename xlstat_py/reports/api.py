@@ -91,7 +91,7 @@ def report(
     if output is not None:
         _check_output(output, space.model, name if table.sheet is None else "")
 
-    with naming(name):
+    with naming(name), space.working():
         draft = Draft(selection.choices, book.sheet_names, memory.settings)
         draft.notes, copied = notes, None
         if table.sheet:

@@ -15,7 +15,7 @@ from .draft import Draft, Figure
 from .labels import FONTS
 from .layout.formulas import UNDEFINED
 from .layout.pages import Page
-from .layout.publishing import publish, publish_charts
+from .layout.publishing import publish_cells, publish_layout
 from .layout.refs import Ref
 from .replacing import mark_replaceable
 
@@ -28,8 +28,8 @@ class Built:
     ) -> None:
         space = self._space = workspace_of(book)
         self._pool = space.environment.pool
-        drafts = [page.finished() for page in [*filter(None, [data]), *pages]]
-        sheets = publish(space, drafts, FONTS[draft.options.lang])
+        pages = [*filter(None, [data]), *pages]
+        sheets = publish_cells(space, [page.finished() for page in pages], FONTS[draft.options.lang])
         # The reader will edit the sheet of data, so a later report must not replace it.
         mark_replaceable(space.calculator, sheets[bool(data) :])
         for name, cells in draft.names.items():
@@ -40,8 +40,8 @@ class Built:
         self.uncalculated = [cell for cell in book.calculate() if not cell.kept]
         for labelling in draft.labellings:
             labelling.place(self._values)
-        for sheet, drafted in zip(sheets, drafts, strict=True):
-            publish_charts(space, sheet, drafted)
+        for sheet, page in zip(sheets, pages, strict=True):
+            publish_layout(space, sheet, page.fitted(lambda cell: self.sentences([cell])))
 
     def cells(self, ref: Ref) -> Cells:
         return self._space.model.existing_sheet(ref.sheet).read(ref.rect)

@@ -39,7 +39,7 @@ class _Checks:
         self.passed, self._tally = page.labelled([say("The arithmetic checks out")], 1), page.take(1, 1, 0)
         titles = ["Applied to", "Left side", "Right side", "Difference", "Tolerance", "Verdict"]
         page.header(say("Identity"), [say(title) for title in titles])
-        page.freeze()
+        page.freeze(repeat=True)
         page.section(say("Constants to try: the identities hold for any"))
         trials = draft.setting(page, page.labelled(list("abc"), 1), "trials", [3.0, 2.0, 10.0], theme.GENERAL)
         draft.trials = trials[0], trials[1], trials[2]

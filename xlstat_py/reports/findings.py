@@ -14,7 +14,8 @@ from .layout.sheets import DIGIT_PIXELS
 from .layout.wording import Live, literal, whole
 from .rows import Rows
 
-_WIDTHS, _CHART_WIDTH = {0: 26, 1: 58, 2: 2, 3: 66}, 456
+_WIDTHS, _CHART_WIDTH = {0: 24, 1: 58, 2: 2, 3: 66}, 456
+_BELOW_THE_CHART = 19
 
 
 class FirstSheet(NamedTuple):
@@ -39,21 +40,36 @@ def _write_status(rows: Rows, page: Page) -> None:
     page.highlight(status, f"OR({','.join(f'{status}={literal(text)}' for text in alarms.values())})", theme.BAD)
 
 
-def _write_findings(rows: Rows, sheet: FirstSheet, headings: list[str]) -> None:
-    draft, page, is_spaced = rows.draft, sheet.page, True
+def _write_warnings(rows: Rows, sheet: FirstSheet, headings: list[str]) -> None:
+    """Those that hold, gathered in one cell, so that the others leave no gaps."""
+    draft, page, working = rows.draft, sheet.page, rows.draft.working("Warnings")
     for heading in headings:
-        given = draft.contributions[heading]
-        if given.findings or given.warnings:
-            page.section(draft.say(heading), spaced=not is_spaced)
-            is_spaced = bool(given.warnings)
-        for formula, sample in given.findings:
-            sheet.findings.append(page.sentence(Live(f'IFERROR({formula},"")', sample), theme.FINDING))
-        for condition, text in given.warnings:
-            sheet.warnings.append(cell := page.warning(condition, text))
-            page.highlight(cell, f'{cell}<>""', theme.CAUTION)
+        sheet.warnings.extend(working.warning(*warning) for warning in draft.contributions[heading].warnings)
+    if not sheet.warnings:
+        draft.workings.remove(working)
+        return
+    cells = sheet.warnings[0].part(0, 0, len(sheet.warnings), 1)
+    count = working.line(draft.say("Count"), f'SUMPRODUCT(--({cells}<>""))', theme.WHOLE)
+    page.sheet.heights[page.row] = 22
+    page.fill(page.take(1, 1, 0), draft.live("Warnings: {count}", count=whole(count)).formula, theme.SECTION)
+    joined = "&".join(f'IF({cell}="","",CHAR(10)&{cell})' for cell in sheet.warnings)
+    none = draft.say("None of the conditions that the report watches for is present.")
+    page.spare_lines[page.row] = 1
+    text = Live(f"IF({count}=0,{literal(none)},MID({joined},2,30000))", none)
+    cell = page.sentence(text, theme.SENTENCE._replace(at_top=True))
+    page.highlight(cell, f"{cell}<>{literal(none)}", theme.CAUTION)
+
+
+def _write_findings(rows: Rows, sheet: FirstSheet, headings: list[str]) -> None:
+    draft, page = rows.draft, sheet.page
+    for heading in headings:
+        if findings := draft.contributions[heading].findings:
+            page.section(draft.say(heading), spaced=False, points=28)
+            lines = (Live(f'IFERROR({formula},"")', sample) for formula, sample in findings)
+            sheet.findings.extend(page.sentence(line, theme.FINDING) for line in lines)
     if chart := next(filter(None, (draft.contributions[heading].chart for heading in headings)), None):
         left = DIGIT_PIXELS * sum(_WIDTHS[col] for col in range(3))
-        page.place(2, replace(chart, size=(_CHART_WIDTH, CHART_HEIGHT)), left=left)
+        page.place(3, replace(chart, size=(_CHART_WIDTH, CHART_HEIGHT)), left=left)
 
 
 def first_sheet(rows: Rows, headings: list[str], origin: str) -> FirstSheet:
@@ -62,6 +78,7 @@ def first_sheet(rows: Rows, headings: list[str], origin: str) -> FirstSheet:
     page.title(say("Statistical report"))
     _write_status(rows, page)
     page.freeze()
+    _write_warnings(rows, sheet, headings)
     _write_findings(rows, sheet, headings)
     page.section(say("Data"))
     page.sentence(say("Read from {source}.", source=origin))
@@ -80,6 +97,7 @@ def first_sheet(rows: Rows, headings: list[str], origin: str) -> FirstSheet:
     page.section(say("Sheets"))
     page.write(page.labelled([each.name for each in draft.results], 1), list(draft.results.values()), theme.LABEL)
     page.sentence(say("The working is on hidden sheets. To see one, right-click a tab and choose Unhide."))
+    page.sheet.blocks = [row for row in page.sheet.blocks if row > _BELOW_THE_CHART]
     page.sheet.widths |= _WIDTHS
     page.sentence_width = _WIDTHS[0] + _WIDTHS[1]
     return sheet

@@ -56,7 +56,7 @@ def data_page(draft: Draft, table: Dataset, selection: Selection) -> tuple[Page,
     page, height = Page(draft.free_name(draft.say("Data")), theme.ORANGE), len(table.rows)
     analysed, spare = {column.name for column in [*selection.variables, *selection.scale]}, draft.options.spare
     header = page.take(1, len(table.columns), 0)
-    page.freeze()
+    page.freeze(repeat=True)
     body, room = page.take(height, header.width, 0), page.take(spare, header.width, 0)
     for at, column in enumerate(table.columns):
         is_analysed = column.name in analysed
@@ -65,8 +65,9 @@ def data_page(draft: Draft, table: Dataset, selection: Selection) -> tuple[Page,
             page.column_titles(header[at], [column.name])
             style = theme.GENERAL
         else:
-            page.write(header[at], [column.name], theme.LEFT_HEADER)
+            page.write(header[at], [column.name], theme.LEFT_HEADER._replace(indent=int(at > 0)))
             style = theme.DATE_LABEL if column.kind is Kind.DATES else theme.LABEL
+            style = style._replace(indent=int(at > 0))
             page.make_room([column.name, *(value for value in values[:1000] if isinstance(value, str))], at)
         page.write(body.col(at), values, style)
         if spare:

@@ -31,6 +31,11 @@ class Memory(NamedTuple):
 
 
 def recall(space: Workspace) -> Memory:
+    with space.working():
+        return _recalled(space)
+
+
+def _recalled(space: Workspace) -> Memory:
     book, found = space.model, {}
     for (owner, key), name in book.names.items():
         if owner is None and key.startswith(KEPT):

@@ -20,6 +20,7 @@ class Listing:
         if lines:
             page.labelled(lines, 1)
         page.freeze(1)
+        page.sheet.repeated = range(self._header - grouped, self._header + 1)
         self.labels = page.take(samples, 1, 0)
 
     def untitled(self, width: int, group: str = "") -> Ref:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from unicodedata import east_asian_width
 
 from ...syntax.addresses import Rect, quote_sheet
@@ -15,7 +15,7 @@ from .refs import Ref
 from .sheets import DIGIT_PIXELS, ColorScale, Constants, Formulas, Highlight, NewSheet, Style
 from .wording import Live, literal
 
-COLUMN_WIDTH = 12
+COLUMN_WIDTH, RATIO_WIDTH = 12, 9
 _WIDEST_TITLE = 34
 _WIDEST_LABEL, _NARROWEST_LABEL, _SENTENCE_WIDTH = 60, 14, 92
 _LINE_POINTS, _HIGHEST_ROW, _LONGEST_KEPT_WHOLE = 15, 409, 5000
@@ -31,14 +31,16 @@ def text_width(text: str) -> float:
 
 class Page:
     def __init__(self, name: str, tab_color: str = theme.NAVY) -> None:
-        self.name, self.sheet = name, NewSheet(name, tab_color)
+        self.name, self.sheet = name, NewSheet(name, tab_color, repeated=range(0))
         self.row = 0
         """The first free row."""
         self.sheet.widths[0] = _NARROWEST_LABEL
         self._own_prefix = re.compile(rf"(?<![\w.']){re.escape(quote_sheet(name))}!")
         self._sentences: dict[int, str] = {}
+        self.spare_lines: dict[int, int] = {}
+        """For the rows whose sentences an edit may lengthen by whole lines."""
         self._charts: list[tuple[int, list[Chart]]] = []
-        self.sentence_width = _SENTENCE_WIDTH
+        self.sentence_width, self.column_width = _SENTENCE_WIDTH, COLUMN_WIDTH
 
     def at(self, row: int, col: int, height: int = 1, width: int = 1) -> Ref:
         return Ref(self.name, Rect(row, col, row + height, col + width))
@@ -73,16 +75,16 @@ class Page:
 
     def make_room(self, texts: Sequence[str], col: int = 0) -> None:
         needed = min(max(map(text_width, texts), default=0) + 2, _WIDEST_LABEL)
-        self.sheet.widths[col] = max(self.sheet.widths.get(col, COLUMN_WIDTH), math.ceil(needed))
+        self.sheet.widths[col] = max(self.sheet.widths.get(col, self.column_width), math.ceil(needed))
 
     def title(self, text: str) -> None:
         self.sheet.heights[self.row] = 30
         self.write(self.take(1, 1, 0), [text], theme.TITLE)
 
-    def section(self, text: str, *, spaced: bool = True) -> None:
+    def section(self, text: str, *, spaced: bool = True, points: int = 22) -> None:
         self.row += spaced
         self.sheet.blocks.append(self.row)
-        self.sheet.heights[self.row] = 22
+        self.sheet.heights[self.row] = points
         self.write(self.take(1, 1, 0), [text], theme.SECTION)
 
     def sentence(self, text: str | Live, style: Style = theme.SENTENCE) -> Ref:
@@ -99,14 +101,14 @@ class Page:
     def fit_header(self, cells: Ref, names: Sequence[str]) -> None:
         """Make the row high enough for these names to wrap."""
         top, left = cells.rect[:2]
-        widths = [self.sheet.widths.get(left + at, COLUMN_WIDTH) for at in range(len(names))]
+        widths = [self.sheet.widths.get(left + at, self.column_width) for at in range(len(names))]
         lines = max(math.ceil(text_width(name) / (width - 1.5)) for name, width in zip(names, widths, strict=True))
         self.sheet.heights[top] = max(self.sheet.heights.get(top, 0), min(lines, 8) * _LINE_POINTS + 6)
 
     def column_titles(self, cells: Ref, names: Sequence[str]) -> Ref:
         for at, name in enumerate(names):
             # English wraps between words, but Chinese anywhere, which reads badly.
-            whole = not name.isascii() and text_width(name) < _WIDEST_TITLE
+            whole = text_width(name) < (COLUMN_WIDTH if name.isascii() else _WIDEST_TITLE)
             self.make_room([name] if whole else name.split(), cells.rect.left + at)
         self.fit_header(cells, names)
         return self.write(cells, names, theme.HEADER)
@@ -134,8 +136,9 @@ class Page:
     def shade(self, cells: Ref, stops: dict[float, str]) -> None:
         self.sheet.color_scales.append(ColorScale(cells.rect, stops))
 
-    def freeze(self, cols: int = 0) -> None:
-        """Keep the rows so far in view."""
+    def freeze(self, cols: int = 0, *, repeat: bool = False) -> None:
+        """Keep the rows so far in view, and `repeat` the last of them on each printed page."""
+        self.sheet.repeated = range(self.row - repeat, self.row)
         self.sheet.frozen = self.row, cols
 
     def highlight(self, cells: Ref, condition: str, style: Style) -> None:
@@ -144,7 +147,7 @@ class Page:
     def chart_rows(self, height: int = CHART_HEIGHT, *, spaced: bool = True) -> int:
         """Set rows aside for charts."""
         self.row += spaced
-        self.sheet.blocks.append(self.row)
+        self.sheet.blocks.append(self.row - 1)
         return self.take(height // _ROW_PIXELS, 1).rect.top
 
     def place(self, row: int, *charts: Chart, left: int = 0) -> None:
@@ -153,13 +156,13 @@ class Page:
             chart.row = row
         self._charts.append((left, list(charts)))
 
-    def gallery(self, charts: Sequence[Chart], abreast: int) -> None:
+    def gallery(self, charts: Sequence[Chart], abreast: int, left: int = 0) -> None:
         for at in range(0, len(charts), abreast):
-            self.place(self.chart_rows(charts[at].size[1]), *charts[at : at + abreast])
+            self.place(self.chart_rows(charts[at].size[1]), *charts[at : at + abreast], left=left)
 
     def _column_at(self, pixels: int) -> tuple[int, int]:
         col = 0
-        while pixels >= (width := round(DIGIT_PIXELS * self.sheet.widths.setdefault(col, COLUMN_WIDTH))):
+        while pixels >= (width := round(DIGIT_PIXELS * self.sheet.widths.setdefault(col, self.column_width))):
             col, pixels = col + 1, pixels - width
         return col, pixels
 
@@ -168,7 +171,7 @@ class Page:
         sheet = self.sheet
         used = self.at(0, 0, self.row, max(part.rect.right for part in sheet.contents))
         for col in range(used.width):
-            sheet.widths.setdefault(col, COLUMN_WIDTH)
+            sheet.widths.setdefault(col, self.column_width)
         self.highlight(used, f"ABS(N({used.each}))>={theme.TOO_LONG:.0f}", theme.SCIENTIFIC)
         for left, charts in self._charts:
             for chart in charts:
@@ -176,10 +179,17 @@ class Page:
                 left += chart.size[0] + _CHART_GAP
             self._column_at(left - _CHART_GAP)
             sheet.charts += charts
-        span = self._column_at(DIGIT_PIXELS * self.sentence_width - 1)[0] + 1
+        self._span = self._column_at(DIGIT_PIXELS * self.sentence_width - 1)[0] + 1
+        return sheet
+
+    def fitted(self, shown: Callable[[Ref], Sequence[str]]) -> NewSheet:
+        """Make room for the text that each sentence has `shown`, or else for what it may show."""
+        sheet, span = self.sheet, self._span
         room = sum(sheet.widths[col] for col in range(span))
-        for row, text in self._sentences.items():
+        for row, sample in self._sentences.items():
+            text = "".join(shown(self.at(row, 0))) or sample
+            lines = sum(math.ceil(text_width(line) * 0.92 / room) for line in text.split("\n"))
             sheet.merged.append(Rect(row, 0, row + 1, span))
-            sheet.heights[row] = min(math.ceil(text_width(text) * 0.9 / room) * _LINE_POINTS + 3, _HIGHEST_ROW)
+            sheet.heights[row] = min((lines + self.spare_lines.get(row, 0)) * _LINE_POINTS + 3, _HIGHEST_ROW)
         sheet.blocks += [self.row] * (self.row < _LONGEST_KEPT_WHOLE)
         return sheet

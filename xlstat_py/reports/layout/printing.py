@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -25,16 +26,27 @@ class Printing(NamedTuple):
 def printing_of(sheet: NewSheet) -> Printing:
     width = sum(sheet.widths.values()) * DIGIT_PIXELS * 0.75 * _SLACK
     landscape = width * SMALLEST_SCALE > _ACROSS[0]
+    if landscape and not sheet.charts and width * SMALLEST_SCALE > _ACROSS[1]:
+        landscape = _pages(sheet, width, True) <= _pages(sheet, width, False)
     fitting = min(1.0, _ACROSS[landscape] / width)
     scale = None if fitting >= SMALLEST_SCALE else round(100 * SMALLEST_SCALE)
-    return Printing(landscape, scale, _breaks(sheet, _DOWN[landscape] / min(1, max(fitting, SMALLEST_SCALE) * _SLACK)))
+    return Printing(
+        landscape, scale, _breaks(sheet, _DOWN[landscape] / (SMALLEST_SCALE if scale else min(1, fitting * _SLACK)))
+    )
+
+
+def _pages(sheet: NewSheet, width: float, landscape: bool) -> int:
+    height = max(part.rect.bottom + 2 for part in sheet.contents) * ROW_POINTS
+    labels = min(sheet.widths[0] * DIGIT_PIXELS * 0.75, _ACROSS[0] / 2)
+    across = (width - labels) / (_ACROSS[landscape] / SMALLEST_SCALE - labels)
+    return math.ceil(across) * math.ceil(height * SMALLEST_SCALE / _DOWN[landscape])
 
 
 def _breaks(sheet: NewSheet, room: float) -> list[int]:
     """A table or a chart that does not fit on what is left of a page starts the next."""
     heights = (sheet.heights.get(row, ROW_POINTS) for row in range(max(sheet.blocks, default=0)))
     tops, breaks = [0, *accumulate(heights)], []
-    repeated, used = tops[min(sheet.frozen[0], len(tops) - 1)], 0.0
+    repeated, used = sum(sheet.heights.get(row, ROW_POINTS) for row in sheet.repeated or ()), 0.0
     for start, end in pairwise([0, *sheet.blocks]):
         height = tops[end] - tops[start]
         if used + height > room and used > room / 4:

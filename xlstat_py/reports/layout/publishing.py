@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product, starmap
+from itertools import groupby, product, starmap
 
 import numpy as np
 from openpyxl import styles
@@ -35,7 +35,9 @@ def _look(style: Style, face: Typeface) -> Look:
         font=styles.Font(face.name, face.size + style.larger, style.bold, color=f"FF{style.color}"),
         fill=styles.PatternFill("solid", f"FF{style.fill}") if style.fill else styles.PatternFill(),
         border=styles.Border(bottom=rule),
-        alignment=styles.Alignment(style.align, "center", wrap_text=style.wrap),
+        alignment=styles.Alignment(
+            style.align, "top" if style.at_top else "center", wrap_text=style.wrap, indent=style.indent
+        ),
     )
 
 
@@ -60,6 +62,9 @@ def _fill(
 ) -> None:
     calculator, box_all = space.calculator, space.environment.pool.box_all
     sheet.store.cover(Rect(0, 0, *[max(part.rect[side] for part in draft.contents) for side in (2, 3)]))
+    for width, run in groupby(sorted(draft.widths.items()), lambda item: item[1]):
+        cols = [col for col, _ in run]
+        formats.set_width(calculator, sheet, cols[0], cols[-1] + 1, width)
     for part in draft.contents:
         looks = [(part.rect, part.style)]
         if isinstance(part, Formulas):
@@ -80,8 +85,6 @@ def _fill(
 
 
 def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
-    for col, width in draft.widths.items():
-        formats.set_width(space.calculator, sheet, col, col + 1, width)
     for row, height in draft.heights.items():
         formats.set_height(sheet, row, row + 1, height)
     page.color_tab(sheet, draft.tab_color)
@@ -95,24 +98,32 @@ def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
     for rect, stops in draft.color_scales:
         page.shade(sheet, rect, stops)
     if draft.is_hidden:
-        page.hide(space.model, sheet)
+        return page.hide(space.model, sheet)
     landscape, scale, breaks = printing_of(draft)
-    titles = draft.frozen[0], int(scale is not None and draft.widths[0] < _WIDEST_REPEATED)
+    rows = range(draft.frozen[0]) if draft.repeated is None else draft.repeated
+    titles = rows, int(scale is not None and draft.widths[0] < _WIDEST_REPEATED)
     page.set_up_printing(space.model, sheet, landscape=landscape, scale=scale, titles=titles, breaks=breaks)
 
 
-def publish(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:
-    """All but the charts, whose labels may have to wait for the results."""
+def publish_cells(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:
     with space.working():
-        sheets = add_sheets(space.calculator, *[draft.name for draft in drafts])
-        formulas = _parsed(drafts)
+        sheets, formulas = add_sheets(space.calculator, *[draft.name for draft in drafts]), _parsed(drafts)
         for sheet, draft in zip(sheets, drafts, strict=True):
             _fill(space, sheet, draft, face, formulas)
-            _lay_out(space, sheet, draft)
     return sheets
 
 
-def publish_charts(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
-    for chart in draft.charts:
-        col, offset = chart.anchor
-        add_chart(space.model, sheet, Rect.cell(chart.row, col), native_chart(chart), offset)
+def publish_layout(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
+    """This may wait for the results, by which sentences are measured and labels placed."""
+    with space.working():
+        _lay_out(space, sheet, draft)
+        for chart in draft.charts:
+            col, offset = chart.anchor
+            add_chart(space.model, sheet, Rect.cell(chart.row, col), native_chart(chart), offset)
+
+
+def publish(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:
+    sheets = publish_cells(space, drafts, face)
+    for sheet, draft in zip(sheets, drafts, strict=True):
+        publish_layout(space, sheet, draft)
+    return sheets

@@ -31,6 +31,8 @@ class Style(NamedTuple):
     rule: str = ""
     """The colour of a line under the cell."""
     wrap: bool = False
+    at_top: bool = False
+    indent: int = 0
 
 
 class Formulas(NamedTuple):
@@ -75,6 +77,8 @@ class NewSheet:
     merged: list[Rect] = field(default_factory=list)
     frozen: tuple[int, int] = (0, 0)
     """How many rows and columns."""
+    repeated: range | None = None
+    """The rows to print on each page, if not the frozen ones."""
     is_hidden: bool = False
     blocks: list[int] = field(default_factory=list)
     """The rows before which a printed page may end, in order."""

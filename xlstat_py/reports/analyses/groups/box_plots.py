@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ...layout import theme
 from ...layout.charts import Axis, Chart, Series
+from ...layout.pages import text_width
 from ...layout.plots import class_color
 from .summaries import Groups
 
-_MOST_SHOWN, _MOST_ABREAST, _HALF_WIDTH = 12, 5, 0.3
+_MOST_SHOWN, _NARROW, _HALF_WIDTH = 12, 44, 0.3
 _PATH = [
     (0, 0),
     (0, 1),
@@ -49,12 +50,12 @@ def write_box_plots(groups: Groups) -> None:
             working.fill(up.col(col), heights, theme.GENERAL, array=True)
         sides = ";".join(f"{side * _HALF_WIDTH:g}" for side, _ in _PATH)
         working.fill(across, f"{at + 1}+{{{sides}}}*(SUM({groups.n.row(at)})>0)", theme.GENERAL, array=True)
-    is_narrow, charts = slots <= _MOST_ABREAST, []
+    # LibreOffice makes up a name for a series whose own is empty.
+    labels = working.fill(working.take(slots, 1), f'{categories.labels.down}&" "', theme.LABEL)
+    is_narrow, charts = slots * (text_width(categories.longest) + 2) <= _NARROW, []
     for col, name in enumerate(names):
         series = [
-            Series(
-                str(across), str(up.col(col)), class_color(at), str(categories.labels[at]), 0, True, "t", corners - 1
-            )
+            Series(str(across), str(up.col(col)), class_color(at), str(labels[at]), 0, True, "t", corners - 1)
             for at, (across, up) in enumerate(boxes)
         ]
         x_axis = Axis("", (0.4, slots + 0.35), is_shown=False)

@@ -10,7 +10,7 @@ from ....values.phrases import quoted
 from ...eigenvectors import ALL_LIVE, MOST_LIVE, decomposed, live_components, write_eigenpairs
 from ...layout import theme
 from ...layout.formulas import defined, position_in
-from ...layout.pages import Page
+from ...layout.pages import RATIO_WIDTH, Page
 from ...layout.refs import Ref
 from ...rows import Rows
 from ..correlation import Matrices
@@ -21,6 +21,7 @@ class Pca:
         draft = rows.draft
         self.draft, self.rows, self.page = draft, rows, page
         live, on_covariances = live_components(rows.m), draft.options.covariance
+        page.column_width = page.column_width if on_covariances else RATIO_WIDTH
         self.k = live or max(2, min(rows.m, len(rows.numbers) - 1))
         self.titles = [draft.say("PC{number}", number=at + 1) for at in range(self.k)]
         scales = 1.0 if on_covariances else np.where(rows.spreads, rows.spreads, np.inf)
@@ -131,7 +132,7 @@ class Pca:
                 )
         self.correlations = correlations
         page.shade(correlations, theme.CORRELATION_SCALE)
-        shares = matrix("Contributions", "The share of a component that comes from each variable.")
+        shares = matrix("Contributions of the variables", "The share of a component that comes from each variable.")
         page.shade(page.fill(shares, f"{self.vectors.each}^2", theme.PERCENT), theme.SHARE_SCALE)
         cosines = matrix("Squared cosines", "The share of a variable's variance that each component explains.")
         page.shade(page.fill(cosines, defined(f"{correlations.each}^2"), theme.RATIO), theme.SHARE_SCALE)

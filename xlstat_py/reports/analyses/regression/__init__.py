@@ -62,8 +62,8 @@ def _write(rows: Rows) -> None:
         predict_linear(fit, terms)
         draft.check(of_regression(fit))
     for name, baseline in design.baselines.items():
-        page.sentence(draft.say("The levels of {name} are compared with {baseline}.", name=name, baseline=baseline))
         draft.find("The levels of {name} are compared with {baseline}.", name=name, baseline=baseline)
+        page.sentence(draft.current.findings[-1])
 
 
 ANALYSIS = Analysis(

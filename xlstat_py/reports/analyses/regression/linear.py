@@ -52,7 +52,7 @@ class Regression:
             self._write_line()
         charts = self.residuals.charts(predictors, response)
         draft.current.chart = charts[0]
-        page.gallery([replace(chart, size=(320, 336)) for chart in charts], 3)
+        page.gallery([replace(chart, size=(310, 288)) for chart in charts], 3)
         rows.note_on_points(page)
         draft.names |= {"Regression_Coefficients": self.coefficients, "Regression_StdErrors": self.errors}
         draft.figures["regression"] |= {"y": rows.names[response], "terms": ["Intercept", *terms]}

@@ -17,6 +17,7 @@ from .findings import find_predictors, write_equation
 from .newton import probability, write_steps
 
 _TITLES = ["Coefficient", "Standard error", "z", "p-value", "Odds ratio", "Lower limit", "Upper limit", "VIF"]
+_ODDS = theme.number("[>=10000]0.00E+00;0.0000")
 _UNSETTLED = (
     "No estimates: the fit does not converge. The predictors separate the two outcomes (separation), or are collinear."
 )
@@ -61,8 +62,8 @@ class LogisticRegression:
         page.fill(p, defined(f"2*NORMSDIST(-ABS({z.each}))"), theme.PROBABILITY)
         margin = f"NORMSINV((1+{self.level})/2)*{error.each}"
         for cells, shift in ((odds, "+0"), (lower, f"-{margin}"), (upper, f"+{margin}")):
-            page.fill(cells, defined(f"EXP({b.each}{shift})"), theme.RATIO)
-        page.sentence(self.draft.say("An odds ratio is for one unit of its predictor. The limits are its own."))
+            page.fill(cells, defined(f"EXP({b.each}{shift})"), _ODDS)
+        page.sentence(self.draft.say("The limits are those of the odds ratio, which is for one unit of its predictor."))
         figures = {"coefficients": b, "standard_errors": error, "z": z, "p_values": p, "odds_ratios": odds}
         vif = inflations.part(1, 0, b.height - 1, 1)
         self.draft.publish("logistic", 1, **figures, odds_lower=lower, odds_upper=upper, vif=vif)

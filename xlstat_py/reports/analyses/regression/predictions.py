@@ -35,14 +35,16 @@ class _Cases(NamedTuple):
         return after.part(0, after.width + 1, _CASES, width)
 
 
-def _cases(rows: Rows, terms: list[Term], titles: list[str]) -> _Cases:
+def _cases(rows: Rows, page: Page, terms: list[Term], titles: list[str]) -> _Cases:
     draft, say = rows.draft, rows.draft.say
-    page, working = draft.page("Predictions", "Predictions for new cases"), draft.working("Prediction working")
-    page.sentence(say("Type a value for each predictor into the yellow cells. The first case starts at the means."))
+    working = draft.working("Prediction working")
+    remark = say("Type a value for each predictor into the yellow cells. The first case starts at the means.")
     numbers = [str(case + 1) for case in range(_CASES)]
     inputs = {term.categories.name if term.categories else term.variable.name: term for term in terms}
-    typed = page.matrix(say("Predictors"), numbers, list(inputs))
-    results = page.matrix(say("Predictions"), numbers, [say(title) for title in titles])
+    typed = page.matrix(say("Predictions for new cases"), numbers, list(inputs), remark)
+    page.row += 1
+    page.header("", [say(title) for title in titles])
+    results = page.labelled(numbers, len(titles))
     x = working.matrix(say("Term"), numbers, [say("Intercept"), *(term.variable.name for term in terms)])
     working.write(x.col(0), [1.0] * _CASES, theme.WHOLE)
     for at, (name, (variable, groups, _)) in enumerate(inputs.items()):
@@ -64,7 +66,7 @@ def _cases(rows: Rows, terms: list[Term], titles: list[str]) -> _Cases:
 
 def predict_linear(fit: Regression, terms: list[Term]) -> None:
     titles = ["Predicted", "Mean, lower limit", "Mean, upper limit", "One case, lower limit", "One case, upper limit"]
-    cases, work = _cases(fit.rows, terms, titles), fit.working
+    cases, work = _cases(fit.rows, fit.page, terms, titles), fit.working
     style, x = theme.measure(fit.rows.sizes[fit.response]), cases.x.part(0, 1, _CASES, fit.k)
     estimate = cases.fill(cases.results.col(0), f"{fit.coefficients[0]}+SUMPRODUCT({x.down},{work.slopes})", style)
     units = cases.beside(fit.k, x)
@@ -78,7 +80,7 @@ def predict_linear(fit: Regression, terms: list[Term]) -> None:
 
 
 def predict_logistic(model: LogisticRegression, terms: list[Term]) -> None:
-    cases = _cases(model.rows, terms, ["Probability", "Lower limit", "Upper limit"])
+    cases = _cases(model.rows, model.page, terms, ["Probability", "Lower limit", "Upper limit"])
     x, logit = cases.x.down, cases.beside(1, cases.x)
     cases.fill(logit, f"SUMPRODUCT(MMULT({x},{model.coefficients}))", theme.GENERAL)
     error = cases.fill(

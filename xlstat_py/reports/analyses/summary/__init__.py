@@ -94,7 +94,7 @@ def _write(rows: Rows) -> None:
     page.sentence(say("The coefficient of variation uses the sample standard deviation."))
     page.sentence(say("A dash marks what is not defined. Skewness needs three numbers that vary, and kurtosis four."))
     draft.publish("summary", 1, **lines)
-    write_histograms(rows, lines["min"], lines["max"])
+    write_histograms(rows, page, lines["min"], lines["max"])
     _find(rows, lines)
     draft.check(_identities(rows, lines))
 

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from ...layout import theme
 from ...layout.charts import Axis, Chart, Series
+from ...layout.pages import Page
 from ...layout.refs import Ref
+from ...layout.sheets import DIGIT_PIXELS
 from ...rows import Rows
 
 _MOST_SHOWN, _MOST_BINS = 12, 14
 _ROUND_WIDTHS = "{1,1.5,2,2.5,3,4,5,6,8,10}"
 
 
-def write_histograms(rows: Rows, lowest: Ref, highest: Ref) -> None:
+def write_histograms(rows: Rows, page: Page, lowest: Ref, highest: Ref) -> None:
     draft, say, shown = rows.draft, rows.draft.say, rows.variables[:_MOST_SHOWN]
-    page, working = draft.page("Histograms", "The distribution of each variable"), draft.working("Bins")
+    working = draft.working("Bins")
+    page.section(say("Histograms"))
     page.sentence(say("Each bar is labelled with the upper end of its bin, which it includes."))
     if len(shown) < rows.m:
         page.sentence(say("The charts show the first {count} variables.", count=len(shown)))
@@ -26,7 +31,11 @@ def write_histograms(rows: Rows, lowest: Ref, highest: Ref) -> None:
     least = working.line(say("Least width"), f"IF({high}>{low},({high}-{low})/{bins - 1},1)", theme.GENERAL, m)
     power = working.line(say("Power of ten"), f"INT(LOG10({least.across}))", theme.GENERAL, m)
     step = f"INDEX({_ROUND_WIDTHS},MIN(10,1+SUMPRODUCT(--({_ROUND_WIDTHS}<{least.across}/10^{power.across}))))"
-    width = working.line(say("Width"), f"{step}*10^{power.across}", theme.GENERAL, m).across
+    # Bins of whole numbers must each hold equally many of them.
+    are_whole = [not np.nansum(variable.numbers % 1) for variable in shown]
+    whole = working.write(working.labelled([say("Whole numbers")], m), are_whole, theme.GENERAL)
+    nice = f"{step}*10^{power.across}"
+    width = working.line(say("Width"), f"IF({whole.across},-INT(-{nice}),{nice})", theme.GENERAL, m).across
     numbers = [str(at) for at in range(bins)]
     edges, counts = (working.matrix(say(title), numbers, names) for title in ("Up to", "Count"))
     index = f"(ROW({edges.col(0).down})-ROW({edges.cell(0, 0)}))"
@@ -36,7 +45,7 @@ def write_histograms(rows: Rows, lowest: Ref, highest: Ref) -> None:
         # The last bin is open, so that rounding loses no number.
         working.fill(counts.col(at), f"FREQUENCY({cells},{edges.part(0, at, bins - 1, 1)})", theme.WHOLE, array=True)
         bars = Series(str(edges.col(at)), str(counts.col(at)), theme.BLUE)
-        charts.append(Chart(name, Axis(""), Axis(say("Count")), [bars], columns=True, gap=6, size=(320, 240)))
-    page.gallery(charts, 2)
+        charts.append(Chart(name, Axis(""), Axis(say("Count")), [bars], columns=True, gap=6, size=(264, 240)))
+    page.gallery(charts, 3, left=round(DIGIT_PIXELS * page.sheet.widths[0]) + 2)
     draft.current.chart = charts[0]
     draft.publish("summary", 2, histogram_edges=edges, histogram_counts=counts)
