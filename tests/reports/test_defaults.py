@@ -160,8 +160,9 @@ def test_an_xls_table():
     paths = [path for path in Path(sm.datasets.macrodata.__file__).parent.rglob("macrodata.xls") if path.is_file()]
     if not paths:
         pytest.skip("this statsmodels ships no .xls")
-    result = xl.report(paths[0], only="summary", columns="realgdp")
-    close(result.summary["mean"], sm.datasets.macrodata.load_pandas().data.realgdp.mean())
+    result = xl.report(paths[0], only="summary", columns="TB3MS")
+    # FRED's three-month bill rate, monthly from January 1934: its lowest in 1940 and its highest in May 1981.
+    assert (result.labels, *result.summary["min"], *result.summary["max"]) == ("DATE", 0.01, 16.3)
     with pytest.raises(xl.InputError, match="cannot be read as an"):
         xl.report(paths[0].read_bytes()[:600])
 

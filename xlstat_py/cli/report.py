@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from .options import json_option, limit_option, table_options
+from .options import json_option, limit_option, region_option, table_options
 
 
 @click.command()
@@ -36,6 +36,7 @@ from .options import json_option, limit_option, table_options
 @click.option("--lang", type=click.Choice(["en", "zh"]), help="The language of the sheets and notes.  [default: en]")
 @click.option("--forget", is_flag=True, help="Drop the choices that an earlier report in DATA keeps.")
 @table_options
+@region_option
 @limit_option
 @json_option
 def command(data: str, output: str | None, as_json: bool, **options: Any) -> None:

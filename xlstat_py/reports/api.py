@@ -17,7 +17,7 @@ from ..values.errors import InputError
 from ..xlsx.file_types import content_type_for
 from ..xlsx.package import is_package
 from .building import Built
-from .choices import choose
+from .choices import Choices, choose
 from .composition import NAMES, chosen_analyses, compose, with_parts_asked_for
 from .draft import Draft
 from .findings import first_sheet
@@ -52,6 +52,7 @@ def report(
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    region: str | None = None,
     forget: bool = False,
     limit: float = 1,
 ) -> Report:
@@ -61,29 +62,18 @@ def report(
     workbook is copied with the report's sheets added. The options are those of `xlstat report`: one that is None
     is as an earlier report in the workbook had it, or else has its default.
     """
-    options: dict[str, Any] = {
-        "columns": columns,
-        "exclude": exclude,
-        "y": y,
-        "by": by,
-        "labels": labels,
-        "keep": keep,
-        "only": only,
-    }
-    options |= {"rotate": rotate, "scale": scale, "clusters": clusters, "spare": spare, "lang": lang}
-    options |= {"population": population, "covariance": covariance}
-    given = {key: value for key, value in options.items() if value is not None}
+    given = {key: value for key, value in locals().items() if key in Choices._fields and value is not None}
     name = os.fspath(data) if isinstance(data, str | os.PathLike) else ""
     with naming(name):
-        data = _contents(data, limit)
-        book = data if isinstance(data, Workbook) else Workbook(limit=limit)
+        data = _contents(data, limit, region)
+        book = data if isinstance(data, Workbook) else Workbook(region=region, limit=limit)
         space = workspace_of(book)
         space.name = ""
         memory = Memory({}, {}) if forget else recall(space)
         if keep is not None:
             memory.settings.pop("keep", None)
         old_sheets, old_names = remove_earlier_report(space.calculator, NAMES)
-        reading = _reading(Reading(range, header, decimal, encoding), memory)
+        reading = _reading(Reading(range, header, decimal, encoding, region), memory)
         table = read_table(data, **reading._asdict())
         notes = list(table.notes)
         selection = select(table, with_parts_asked_for(choose(table, given, memory.options, notes), given), notes)
@@ -149,11 +139,11 @@ def _saved(space: Workspace, output: PathLike | None) -> bytes:
     return content
 
 
-def _contents(data: Any, limit: float) -> Any:
+def _contents(data: Any, limit: float, region: str | None) -> Any:
     """A workbook of our own to add to, other files as bytes, and anything else as it is."""
     content = data.copy() if isinstance(data, Workbook) else contents_of(data)
     if isinstance(content, bytes) and is_package(content) and not is_other_format(content):
-        return load(content, limit=limit)
+        return load(content, region=region, limit=limit)
     return content.encode() if isinstance(content, str) else content
 
 

@@ -33,7 +33,7 @@ def _sheets(data: bytes) -> dict[str, list[list[Any]]]:
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [each.name for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
-        sheets = [book.get_sheet_by_name(name) for name in names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     except calamine.CalamineError as error:
         raise InputError(f"this cannot be read as an .xls, .xlsb or .ods file ({error}); save it as .xlsx") from None
     if sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in sheets if sheet.end) > MOST_CELLS:
