@@ -1,10 +1,12 @@
-"""Time `xlstat report`, whole process, against its two targets: python benchmarks/report_speed.py [--rows N]
+"""Time `xlstat report`, whole process: python benchmarks/report_speed.py [--against FOLDER] [--rows N]
 
-A table of 100 rows by 10 variables may take 1.5 s. A long one may take a quarter of the time that LibreOffice
-needs to open, recalculate and save the report. The exit status is 1 if either is missed.
+A table of 100 rows by 10 variables, with every analysis, may take 1.5 s. The default report on a long one may take
+half the time and half the memory that it takes in FOLDER, a checkout of version 0.1.0 (commit cae3403).
+The exit status is 1 if a target is missed. It needs GNU time.
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -13,50 +15,65 @@ import time
 from pathlib import Path
 
 import numpy as np
-import peers
 
-VARIABLES, SMALL_ROWS, SMALL_SECONDS, SHARE = 10, 100, 1.5, 0.25
+ROOT = Path(__file__).resolve().parents[1]
+VARIABLES, SMALL_ROWS, SMALL_SECONDS, SHARE = 10, 100, 1.5, 0.5
+EVERY_ANALYSIS = ["--by", "group", "--y", "x10", "--rotate", "--scale", "x1:x5", "--clusters", "3"]
 
 
-def write_table(path, rows):
+def write_table(path, rows, groups=False):
     random = np.random.default_rng(rows)
     numbers = 50 + random.normal(size=(rows, VARIABLES)) @ random.normal(size=(VARIABLES, VARIABLES))
-    lines = [",".join(["sample", *(f"x{at + 1}" for at in range(VARIABLES))])]
-    lines += [",".join([f"s{at + 1}", *(f"{number:.4f}" for number in row)]) for at, row in enumerate(numbers.tolist())]
-    path.write_text("\n".join(lines) + "\n")
+    lines = [["sample", *(f"x{at + 1}" for at in range(VARIABLES))]]
+    lines += [[f"s{at + 1}", *(f"{number:.4f}" for number in row)] for at, row in enumerate(numbers.tolist())]
+    for name, levels in {"group": ["a", "b", "c"], "sex": ["f", "m"]}.items() if groups else ():
+        lines = [[*line, text] for line, text in zip(lines, [name, *random.choice(levels, rows)], strict=True)]
+    path.write_text("".join(",".join(line) + "\n" for line in lines))
+    return path
 
 
-def seconds(work):
+def run(tree, table, options):
+    """Seconds, CPU seconds and peak MB. A report whose checks fail stops the benchmark."""
+    command = [sys.executable, "-m", "xlstat_py", "report", table, "-o", table.with_suffix(".xlsx"), *options]
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    environment.setdefault("PYTHONPYCACHEPREFIX", str(table.parent / "bytecode"))
     start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    timed = ["/usr/bin/time", "-f", "%U %S %M", *command]
+    done = subprocess.run(timed, cwd=tree, env=environment, check=True, capture_output=True, text=True)
+    user, system, peak = map(float, done.stderr.split()[-3:])
+    return time.perf_counter() - start, user + system, peak / 1024
 
 
-def time_report(folder, rows, repeats):
-    """The report's path and the median time. A report whose checks fail stops the benchmark."""
-    table, report = folder / f"{rows}.csv", folder / f"{rows}.xlsx"
-    write_table(table, rows)
-    command = [sys.executable, "-m", "xlstat_py", "report", table, "-o", report]
-    times = [seconds(lambda: subprocess.run(command, check=True, capture_output=True)) for _ in range(repeats)]
-    return report, statistics.median(times)
+def measure(label, runs):
+    seconds, cpu, peak = map(statistics.median, zip(*runs, strict=True))
+    print(f"{label}: {seconds:.2f} s, {cpu:.2f} s of CPU, {peak:,.0f} MB", flush=True)
+    return seconds, peak
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path, metavar="FOLDER", help="the checkout to compare the long table with")
     parser.add_argument("--rows", type=int, default=100_000, help="of the long table")
-    parser.add_argument("--repeats", type=int, default=3, help="of our own runs; LibreOffice runs once")
+    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        small_report, small = time_report(folder, SMALL_ROWS, options.repeats)
-        print(f"{SMALL_ROWS} x {VARIABLES}: {small:.2f} s (target {SMALL_SECONDS} s)", flush=True)
-        long_report, long = time_report(folder, options.rows, options.repeats)
-        print(f"{options.rows:,} x {VARIABLES}: {long:.2f} s", flush=True)
-        # LibreOffice's first start builds its profile, which should not count against it.
-        peers.libreoffice(small_report, folder / "warm.xlsx")
-        theirs = seconds(lambda: peers.libreoffice(long_report, folder / "recalculated.xlsx"))
-        print(f"LibreOffice on that report: {theirs:.2f} s; ours is {long / theirs:.2f} of it (target {SHARE})")
-    return int(small > SMALL_SECONDS or long > SHARE * theirs)
+    trees, repeats = [ROOT, *filter(None, [options.against])], range(options.repeats)
+    with tempfile.TemporaryDirectory() as folder:
+        small = write_table(Path(folder, "small.csv"), SMALL_ROWS, groups=True)
+        long = write_table(Path(folder, "long.csv"), options.rows)
+        for tree in trees:  # The first run compiles the bytecode.
+            run(tree, small, EVERY_ANALYSIS if tree is ROOT else [])
+        label = f"{SMALL_ROWS} x {VARIABLES}, every analysis (target {SMALL_SECONDS} s)"
+        missed = measure(label, [run(ROOT, small, EVERY_ANALYSIS) for _ in repeats])[0] > SMALL_SECONDS
+        turns = [[run(tree, long, []) for tree in trees] for _ in repeats]
+    figures = [
+        measure(f"{options.rows:,} x {VARIABLES} in {tree}", runs)
+        for tree, runs in zip(trees, zip(*turns, strict=True), strict=True)
+    ]
+    if options.against:
+        time_share, memory_share = np.divide(*figures)
+        print(f"That is {time_share:.2f} of the time and {memory_share:.2f} of the memory (target {SHARE})")
+        missed |= max(time_share, memory_share) > SHARE
+    return int(missed)
 
 
 if __name__ == "__main__":

@@ -4,11 +4,13 @@ import io
 import re
 import shutil
 import subprocess
+from functools import partial
 
 import numpy as np
 import openpyxl
 import pytest
 import statsmodels.api as sm
+from openpyxl.utils import rows_from_range
 from scipy import stats
 
 import xlstat_py as xl
@@ -74,6 +76,13 @@ def test_our_engine_follows_an_edit(report):
     assert book["PCA!A2"].startswith("Rows used: 29. Rows left out for a blank or text: 1.")
 
 
+RESULT = r'(<c r="(\w+)" s="\d+")(?: t="(?:str|b)")?>(<f[^>]*/>|<f.*?</f>|)<v[^>]*>[^<]*</v>'
+
+
+def _cleared(cells_of_arrays, found):
+    return f"{found[1]}>{found[3]}" if found[3] or found[2] in cells_of_arrays else found[0]
+
+
 def without_results(data, edits):
     """The workbook with cells of its first sheet replaced, and no stored result for LibreOffice to fall back on."""
     parts = unzipped(data)
@@ -87,11 +96,9 @@ def without_results(data, edits):
         assert count == 1
     for name in parts:
         if name.startswith("xl/worksheets/sheet") and name != "xl/worksheets/sheet1.xml":
-            parts[name] = re.sub(
-                rb'(<c r="\w+" s="\d+")(?: t="(?:str|b)")?>(<f[^>]*/>|<f.*?</f>|)<v[^>]*>[^<]*</v>',
-                rb"\1>\2",
-                parts[name],
-            )
+            arrays = re.findall(r'<f t="array" ref="(\w+:\w+)"', parts[name].decode())
+            cells = {cell for ref in arrays for row in rows_from_range(ref) for cell in row}
+            parts[name] = re.sub(RESULT, partial(_cleared, cells), parts[name].decode()).encode()
     return zipped(parts)
 
 
@@ -148,8 +155,16 @@ def assert_survey_follows(groups, pair):
         for sheet in openpyxl.load_workbook(io.BytesIO(data), data_only=True, read_only=True):
             if sheet.sheet_state == "visible":
                 theirs = [value for row in sheet.values for value in row if value not in (None, "")]
-                own = [value for row in ours[f"{sheet.title}!A1:AZ300"] for value in row if value not in (None, "")]
-                assert theirs == pytest.approx(own, rel=1e-8, abs=1e-8), sheet.title
+                own = [
+                    value
+                    for row in ours[f"{sheet.title}!{sheet.calculate_dimension()}"]
+                    for value in row
+                    if value not in (None, "")
+                ]
+                expected = [
+                    pytest.approx(value, rel=1e-8, abs=1e-8) if type(value) is float else value for value in own
+                ]
+                assert theirs == expected, sheet.title
 
 
 @needs_libreoffice

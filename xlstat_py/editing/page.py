@@ -93,7 +93,7 @@ def set_up_printing(
 ) -> None:
     """On numbered pages of A4: one page wide, or at a `scale` in per cent.
 
-    `titles` are the rows, and how many columns, that are repeated on each page. A new page starts at each row of `breaks`.
+    `titles` are the rows, and how many columns, that each page repeats. A new page starts at each row of `breaks`.
     """
     outline = sheet.edit_outline()
     margins = {"left": "0.5", "right": "0.5", "top": "0.5", "bottom": "0.75", "header": "0.3", "footer": "0.3"}

@@ -58,7 +58,8 @@ class Categories:
             template = "Rows without a value of {name}, left out where it is used: {count}."
             if self.levels.markers:
                 template = "Rows without a value of {name} (blank or {markers}), left out where it is used: {count}."
-            draft.notes.append(Note(template, name=column.name, count=missing, markers=listed(self.levels.markers)))
+            note = Note(template, name=column.name, count=missing, markers=listed(self.levels.markers))
+            draft.notes += [note] * (str(note) not in map(str, draft.notes))
 
     def code_of(self, key: str) -> str:
         return f"SUMPRODUCT(EXACT({key},{self._keys})*{self.numbers})"

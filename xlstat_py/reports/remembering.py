@@ -36,7 +36,7 @@ def recall(space: Workspace) -> Memory:
 
 
 def _recalled(space: Workspace) -> Memory:
-    book, found = space.model, {}
+    book, found = space.model, dict[str, Area]()
     for (owner, key), name in book.names.items():
         if owner is None and key.startswith(KEPT):
             found |= {key.removeprefix(KEPT): a for a in space.calculator.areas_of(name.formula, book.sheets[0])}

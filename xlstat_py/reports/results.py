@@ -24,7 +24,6 @@ from .checks import Figures as Checks
 from .labels import translate
 from .layout.pages import text_width
 
-
 _EMPTY: Any = dict
 
 

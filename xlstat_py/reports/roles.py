@@ -52,7 +52,7 @@ def holds_dates(column: Column) -> bool:
     """Dates that have lost their format, as in 45292 or 20240101."""
     numbers, spans = _numbers(column), ((10_000, 80_000), (19_000_101, 21_001_231))
     return bool(_DATE.search(column.name.lower())) and any(
-        low <= numbers.min() and numbers.max() <= high for low, high in spans
+        ((numbers >= low) & (numbers <= high)).all() for low, high in spans
     )
 
 

@@ -119,7 +119,7 @@ def select(table: Dataset, choices: Choices, notes: list[Note]) -> Selection:
     _check_numbers(table, variables + _without(scale, variables), choices.spare)
     if not y and len(variables) == 2:
         y = variables[1]
-    usable = {column.name for column in [*variables, *groups]}
+    usable = {column.name for column in [*variables, *groups, by] if column} if choices.y else {variables[0].name}
     predictors = [column for column in _without(chosen, [y]) if y and column.name in usable]
     crossed = _without(groups, [by]) if by else []
     unused = _without(table.columns, [*variables, *predictors, *crossed, *scale, y, by])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -46,6 +47,11 @@ def _holds_numbers(looks: Ints) -> bool:
     return bool(figures and figures >= np.count_nonzero(looks == WORDS))
 
 
+def _are_all(values: list[Scalar], kind: type) -> bool:
+    """A long column is mostly of one kind, and then needs no test of each value."""
+    return set(map(type, values)) == {kind}
+
+
 def _is_doubtful(body: RawCells, place: tuple[int, int]) -> bool:
     """Whether the mark in a text that reads both ways needs evidence. Beside 378, even 1.488 may be a thousand."""
     if "," in body.values[place] or body.separator == ";":
@@ -58,8 +64,8 @@ def _decimal_marks(body: RawCells, looks: Ints) -> list[str]:
     """Each column's mark: the one that its own numbers need, or else the one that the other columns need."""
     evidence = []
     for col in range(looks.shape[1]):
-        texts = [value if isinstance(value, str) else "" for value in body.values[:, col]]
-        rows = decimal_evidence(texts) if _holds_numbers(looks[:, col]) else {}
+        texts = body.values[:, col].tolist() if _holds_numbers(looks[:, col]) else []
+        rows = decimal_evidence(texts if _are_all(texts, str) else [v if isinstance(v, str) else "" for v in texts])
         evidence.append({mark: (row, col) for mark, row in rows.items()})
 
     def cite(place: tuple[int, int]) -> str:
@@ -84,14 +90,22 @@ def _decimal_marks(body: RawCells, looks: Ints) -> list[str]:
 
 
 def _column(name: str, values: list[Scalar], looks: Ints, position: int, decimal: str) -> Column:
-    read: list[Scalar] = []
-    for run, lines in plain_runs(values, decimal):
+    read: list[Any] = []
+    if not (looks == FIGURE).any():
+        read = [None] * len(values)
+    for run, lines in plain_runs(values[len(read) :], decimal):
         if lines:
             read += map(float, run if decimal == "." else lines.replace(",", ".").split())
         else:
             read += [read_number(value, decimal) if isinstance(value, str) else value for value in run]
-    numbers = np.array([value if isinstance(value, float) else np.nan for value in read])
-    texts = [value for value, number in zip(values, read, strict=True) if isinstance(value, str) and number is not None]
+    texts: list[Any] = values
+    if _are_all(read, float) and _are_all(values, str):
+        numbers = np.array(read)
+    else:
+        numbers = np.array([value if isinstance(value, float) else np.nan for value in read])
+        texts = [
+            text for text, number in zip(values, read, strict=True) if isinstance(text, str) and number is not None
+        ]
     spelling = Spelling.of(texts, decimal) if texts else None
     # Postcodes and the like would lose their zeros.
     are_codes = any(map(_CODE.fullmatch, texts)) and all(map(str.isdigit, texts)) and len(set(map(len, texts))) == 1

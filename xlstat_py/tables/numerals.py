@@ -92,7 +92,8 @@ def plain_runs(values: list[Any], marks: str) -> Iterator[tuple[list[Any], str]]
 
 
 def is_numeral(text: str) -> bool:
-    return read_number(text, ".") is not None or read_number(text, ",") is not None
+    may_have_mark = "," in text or "." in text or not text.isascii()
+    return read_number(text, ".") is not None or (may_have_mark and read_number(text, ",") is not None)
 
 
 def decimal_evidence(texts: list[str]) -> dict[str, int]:

@@ -19,6 +19,7 @@ from ...model.styles import Look
 from ...syntax.addresses import Rect
 from ...syntax.copies import END, FormulaIndex, Skeletons
 from ...syntax.shape import Params, Shape
+from ...values.cells import tidy_cells
 from .charts import native_chart
 from .printing import printing_of
 from .sheets import ROW_POINTS, Formulas, NewSheet, Style, Typeface
@@ -78,7 +79,12 @@ def _fill(
                 cells.set_formula(calculator, sheet, rect, shape, Mode.ARRAY if part.is_array else Mode.PLAIN, params)
             looks += part.other_styles
         else:
-            values = box_all(None if value == "" else value for value in part.values)
+            are_numbers = set(map(type, part.values)) == {float}
+            values = (
+                tidy_cells(np.array(part.values))
+                if are_numbers
+                else box_all(None if v == "" else v for v in part.values)
+            )
             cells.set_values(calculator, sheet, part.rect, values.reshape(part.rect.shape))
         for rect, style in looks:
             formats.restyle(calculator, sheet, rect, _look(style, face))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...values.phrases import quoted
 from .refs import Ref
 
+_LONGEST_NAME = 48
 _PIECE = 120
 """A string in a formula has at most 255 UTF-16 units."""
 
@@ -69,7 +70,12 @@ def name_of(extreme: str, figures: Ref, names: Ref, longest: str) -> Live:
     return name_at(names, f"MATCH({extreme}({figures}),{figures},0)", longest)
 
 
+def times(name: str) -> str:
+    """A long header is cut short, since a formula has at most 8,192 characters."""
+    return f" × {name[:_LONGEST_NAME]}" + "…" * (len(name) > _LONGEST_NAME)
+
+
 def term(coefficient: object, name: str) -> str:
     """A term of an equation, with its sign."""
     size = rounded(f"ABS({coefficient})").formula
-    return f'IF({coefficient}<0," − "," + ")&{size}&{literal(f" × {name}")}'
+    return f'IF({coefficient}<0," − "," + ")&{size}&{literal(times(name))}'

@@ -155,8 +155,8 @@ class _Tests:
                 "The groups' means, weighted, give the total",
             )
             yield Identity(claim, weighted, f"SUM({x})", f"SQRT(SUM({n})*SUMSQ({x}))", name, when)
-        ranks, n = self._ranks.col(0), f"COUNT({groups.x.col(0)})"
-        yield Identity("The ranks sum to n(n + 1)/2", f"SUM({ranks})", f"{n}*({n}+1)/2", 0, groups.rows.names[0])
+        ranks, c = self._ranks.col(0), f"COUNT({groups.x.col(0)})"
+        yield Identity("The ranks sum to n(n + 1)/2", f"SUM({ranks})", f"{c}*({c}+1)/2", 0, groups.rows.names[0])
 
 
 def write_tests(groups: Groups) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from ....tables import Note
@@ -84,7 +86,7 @@ class Pca:
     def _write_rule(self) -> None:
         """How many components are kept: as a formula, and in `kept_now` as the formula will find."""
         draft, page, say, k, values = self.draft, self.page, self.draft.say, self.k, self.by_numpy[0]
-        rule, varying = draft.options.keep, max(np.count_nonzero(self.rows.spreads), 1)
+        rule, varying = draft.options.keep, int(np.count_nonzero(self.rows.spreads)) or 1
         labels = ["Threshold" if isinstance(rule, float) else "Share kept", "Components kept", "Kaiser's count"]
         share, self.kept, self.kaiser = (page.labelled([say(label)], 1) for label in labels)
         mean = f'{self.trace}/MAX(1,COUNTIF({self.diagonal},">0"))'
@@ -96,7 +98,7 @@ class Pca:
             short = f"SUMPRODUCT(--({self.cumulative}<{share}-1E-12))"
             page.fill(self.kept, f"MIN({short}+1,{k})", theme.WHOLE)
             self.falls_short = f"{short}={k}"
-            count: float = np.sum(values.cumsum() < (draft.number_set("keep", rule) - 1e-12) * self._total) + 1
+            count: Any = np.sum(values.cumsum() < (draft.number_set("keep", rule) - 1e-12) * self._total) + 1
             draft.publish("pca", 0, threshold=share)
         elif isinstance(rule, int):
             if rule > k:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...draft import Identity
 from ...layout import theme
 from ...layout.formulas import defined, zero_filled
-from ...layout.wording import Live, literal
+from ...layout.wording import Live, literal, times
 from .components import Pca
 
 _MOST_TERMS, _MOST_EQUATIONS = 20, 8
@@ -24,7 +24,7 @@ def write_equations(pca: Pca) -> None:
         pieces = [literal(f"{title} =")]
         for row, name in enumerate(names):
             weight, plus = pca.vectors.cell(row, at), '" + "' if row else '" "'
-            pieces += [f'IF({weight}<0," − ",{plus})', f"FIXED(ABS({weight}),3)", literal(f" × {name}")]
+            pieces += [f'IF({weight}<0," − ",{plus})', f"FIXED(ABS({weight}),3)", literal(times(name))]
         sample = title + "".join(f" + 0.000 × {name}" for name in names)
         page.sentence(Live(f'IFERROR({"&".join(pieces)},"")', sample), theme.FINDING)
 

@@ -64,10 +64,10 @@ def write_varimax(page: Page, loadings: Ref, slots: int, kept: Ref, today: Cells
     x = page.fill(page.take(m, width), f"IF({lengths.down}>1E-9,{start.each}/{lengths.down},0)", plain)
     for _ in range((needed + needed // 2 + 6) * (width - 1)):
         a, b = x.part(0, 0, m, half), x.part(0, half, m, half)
-        u, v = f"({a}^2-{b}^2)", f"(2*{a}*{b})"
+        u, v = f"({a}^2-{b}^2)", f"({a}*{b})"
         su, sv = f"MMULT({ones},{u})", f"MMULT({ones},{v})"
-        across = f"MMULT({ones},{u}^2-{v}^2)-({su}^2-{sv}^2)/{count}+1E-12"
-        up = f"2*(MMULT({ones},{u}*{v})-{su}*{sv}/{count})"
+        across = f"MMULT({ones},{u}^2-4*{v}^2)-({su}^2-4*{sv}^2)/{count}+1E-12"
+        up = f"4*(MMULT({ones},{u}*{v})-{su}*{sv}/{count})"
         angles = page.fill(page.take(1, half), f"ATAN2({across},{up})/4", theme.TINY, array=True)
         first = f"MMULT({a}*COS({angles})+{b}*SIN({angles}),{seating.part(0, 0, half, width)})"
         second = f"MMULT({b}*COS({angles})-{a}*SIN({angles}),{seating.part(half, 0, half, width)})"
