@@ -116,6 +116,13 @@ def test_the_first_sheet_warns(words):
     assert np.isnan(result.logistic.get("coefficients", np.nan)).all()
 
 
+def test_levels_are_told_apart_as_people_would():
+    kinds = ["<5 ", "a*", "NA", "<5", "A*", "ab", "None", "ab.", None, "ab", "ab.", "none"]
+    result = xl.report({"a": A, "kind": kinds}, by="kind", only="groups")
+    assert (result.groups["names"], result.groups["n"].tolist()) == (["<5", "a*", "ab", "None", "ab."], [[2]] * 5)
+    assert "look alike" in result.notes[-1] and "“ab”, “ab.”" in result.notes[-1]
+
+
 def test_a_sound_model_has_no_warning():
     assert not xl.report({"x": X, "y": X + NOISE}, only="regression").warnings
 

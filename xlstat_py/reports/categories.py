@@ -43,7 +43,8 @@ class Categories:
                 unseen = "".join(f"*(1-EXACT({own},{keys[earlier]}))" for earlier in range(at))
                 page.fill(firsts[at], f'IFERROR(MATCH(1,1*({own}<>""){unseen},0),0)', theme.WHOLE, array=True)
                 page.fill(keys[at], f'IF({firsts[at]}>0,INDEX({own},{firsts[at]}),"")', theme.GENERAL)
-            page.fill(self.labels, f'IF({firsts.down}>0,INDEX({cells},{firsts.down}),"")', self.style)
+            label = f"INDEX({cells},{firsts.down})"
+            page.fill(self.labels, f'IF({firsts.down}>0,IF(ISTEXT({label}),TRIM({label}),{label}),"")', self.style)
         else:
             page.write(self.labels, self.levels.values, self.style)
             page.fill(keys, f'LOWER(TRIM({self.labels.down}&""))', theme.GENERAL)
@@ -54,12 +55,19 @@ class Categories:
         template = "{name} has new levels, whose rows are left out. Run the report again."
         draft.warn(template, f"{strays}>0", name=column.name)
         draft.check([Identity("Every level has its place in the report", strays, 0, 0, column.name)])
-        if missing := int(np.sum(self.levels.codes == 0)):
+        self._note()
+
+    def _note(self) -> None:
+        draft, levels, notes = self.source.draft, self.levels, []
+        if missing := int(np.sum(levels.codes == 0)):
             template = "Rows without a value of {name}, left out where it is used: {count}."
-            if self.levels.markers:
+            if levels.markers:
                 template = "Rows without a value of {name} (blank or {markers}), left out where it is used: {count}."
-            note = Note(template, name=column.name, count=missing, markers=listed(self.levels.markers))
-            draft.notes += [note] * (str(note) not in map(str, draft.notes))
+            notes.append(Note(template, name=self.name, count=missing, markers=listed(levels.markers)))
+        if levels.lookalikes:
+            template = "These levels of {name} look alike, but count as different until they are retyped: {levels}."
+            notes.append(Note(template, name=self.name, levels=listed(levels.lookalikes)))
+        draft.notes += [note for note in notes if str(note) not in map(str, draft.notes)]
 
     def code_of(self, key: str) -> str:
         return f"SUMPRODUCT(EXACT({key},{self._keys})*{self.numbers})"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -29,6 +30,12 @@ class Levels(NamedTuple):
     @property
     def names(self) -> list[str]:
         return list(map(_spelled, self.values))
+
+    @property
+    def lookalikes(self) -> list[str]:
+        """Levels that differ only in a last full stop, or in the width or the encoding of their letters."""
+        forms = [normalize("NFKC", name).casefold().strip(" .。") for name in self.names]
+        return [f"“{name}”" for name, form in zip(self.names, forms, strict=True) if forms.count(form) > 1]
 
     @property
     def event(self) -> int:

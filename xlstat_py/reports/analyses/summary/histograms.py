@@ -20,6 +20,7 @@ _ROUND_WIDTHS = "{1,1.5,2,2.5,3,4,5,6,8,10}"
 def write_histograms(rows: Rows, page: Page, lowest: Ref, highest: Ref) -> None:
     draft, say, shown = rows.draft, rows.draft.say, rows.variables[:_MOST_SHOWN]
     working = draft.working("Bins")
+    heading = len(page.sheet.blocks)
     page.section(say("Histograms"))
     page.sentence(say("Each bar is labelled with the upper end of its bin, which it includes."))
     if len(shown) < rows.m:
@@ -45,7 +46,8 @@ def write_histograms(rows: Rows, page: Page, lowest: Ref, highest: Ref) -> None:
         # The last bin is open, so that rounding loses no number.
         working.fill(counts.col(at), f"FREQUENCY({cells},{edges.part(0, at, bins - 1, 1)})", theme.WHOLE, array=True)
         bars = Series(str(edges.col(at)), str(counts.col(at)), theme.BLUE)
-        charts.append(Chart(name, Axis(""), Axis(say("Count")), [bars], columns=True, gap=6, size=(264, 240)))
+        charts.append(Chart(name, Axis(""), Axis(say("Count")), [bars], columns=True, gap=6, size=(236, 240)))
     page.gallery(charts, 3, left=round(DIGIT_PIXELS * page.sheet.widths[0]) + 2)
+    del page.sheet.blocks[heading + 1]  # The first charts stay with their heading.
     draft.current.chart = charts[0]
     draft.publish("summary", 2, histogram_edges=edges, histogram_counts=counts)
