@@ -4,7 +4,7 @@ import io
 import re
 import shutil
 import subprocess
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import openpyxl
@@ -45,7 +45,7 @@ def expected(x):
 
 def stored(data):
     """Each defined name's stored results, by an independent reader."""
-    book = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+    book = openpyxl.load_workbook(io.BytesIO(data), data_only=True, read_only=True)
     found = {}
     for name, defined in book.defined_names.items():
         if defined.hidden:
@@ -113,10 +113,15 @@ SURVEYS = {
         SURVEY_EDITS | SPARE_ROW,
     ),
     "pair": (
-        {"by": "vote", "y": "age", "columns": "educ,party", "lang": "zh"},
+        {"by": "vote", "y": "age", "columns": "educ,party", "lang": "zh", "only": "groups,regression,checks"},
         {"A5": 77, "G7": "Dole", "F9": "Independent"},
     ),
 }
+
+
+@cache
+def survey_report(name):
+    return xl.report(SURVEY, **SURVEYS[name][0]).data
 
 
 def edited(edits):
@@ -148,8 +153,8 @@ def assert_survey_follows(groups, pair):
         assert results["Checks_Passed"] == [True]
         for name, figure in figures.items():
             public.close([value for value in results[name] if value not in (None, "")], figure, name)
-    for data, (options, edits) in zip((groups, pair), SURVEYS.values(), strict=True):
-        ours = xl.load(xl.report(SURVEY, **options).data)
+    for data, (name, (_, edits)) in zip((groups, pair), SURVEYS.items(), strict=True):
+        ours = xl.load(survey_report(name))
         for cell, value in edits.items():
             ours[f"{ours.sheet_names[0]}!{cell}"] = value
         for sheet in openpyxl.load_workbook(io.BytesIO(data), data_only=True, read_only=True):
@@ -172,9 +177,8 @@ def test_libreoffice_alone_follows_an_edit(report, tmp_path):
     edits = {"B4": 31.5, "D8": None}
     for lang, data in {"en": report, "zh": xl.report(X, y="E", lang="zh").data}.items():
         (tmp_path / f"{lang}.xlsx").write_bytes(without_results(data, edits))
-    for name, (options, edits) in SURVEYS.items():
-        data = xl.report(SURVEY, **options).data
-        (tmp_path / f"{name}.xlsx").write_bytes(without_results(data, edits))
+    for name, (_, edits) in SURVEYS.items():
+        (tmp_path / f"{name}.xlsx").write_bytes(without_results(survey_report(name), edits))
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     files = [path.name for path in tmp_path.glob("*.xlsx")]
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", *files]

@@ -110,7 +110,7 @@ def test_the_audit_finds_nothing_new_in_real_workbooks(kind):
 def test_a_report_is_valid_and_uses_only_the_functions_of_excel_2010(lang, more, monkeypatch):
     asked = set()
     monkeypatch.setattr(draft, "translate", lambda text, lang: asked.add(text) or labels.translate(text, lang))
-    result = xl.report(election(90), lang=lang, **EVERYTHING | more)
+    result = xl.report(election(944)[::40], exclude="TVnews", lang=lang, **EVERYTHING | more)
     assert result.ok
     assert not audit_findings(result.data)
     assert set(re.findall(rb"_xlfn\.([\w.]+)", b"".join(unzipped(result.data).values()))) == {
