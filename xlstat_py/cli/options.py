@@ -38,6 +38,7 @@ def _together(*options: Callable[..., Any]) -> Callable[..., Any]:
 
 workbook_options = _together(
     click.option("--set", "settings", multiple=True, metavar="REF=VALUE", help="Set a cell or a name first."),
+    click.option("--link", "links", multiple=True, metavar="BOOK", help="Take fresh values from this linked workbook."),
     click.option("--now", type=datetime.fromisoformat, metavar="TIME", help="The clock, such as 2027-01-31T09:00."),
     click.option("--seed", type=click.IntRange(0), metavar="N", help="Make random numbers repeatable."),
     region_option,
@@ -53,3 +54,9 @@ table_options = _together(
     click.option("--encoding", metavar="NAME", help="The encoding of a text file, such as gbk or cp1251."),
 )
 """Those that `read_table` takes."""
+new_rows_options = _together(
+    click.option("--replace", multiple=True, metavar="REF=TABLE", help="Put this file's rows in a table or a range."),
+    click.option("--append", multiple=True, metavar="REF=TABLE", help="Add this file's rows to a table or a range."),
+    table_options,
+)
+"""`Setup.of` takes these too."""
