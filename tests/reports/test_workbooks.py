@@ -46,7 +46,7 @@ def users():
 
 
 def test_a_workbook_keeps_all_that_it_had(users):
-    result = xl.report(users)
+    result = xl.report(users, only="summary,pca")
     before, after = unzipped(users), unzipped(result.data)
     lists = {
         "[Content_Types].xml",

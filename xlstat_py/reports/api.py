@@ -75,7 +75,8 @@ def report(
         old_sheets, old_names = remove_earlier_report(space.calculator, NAMES)
         reading = _reading(Reading(range, header, decimal, encoding, region), memory)
         table = read_table(data, **reading._asdict())
-        notes = list(table.notes)
+        # The numbers as text would take more memory than all the rest of a long table.
+        table.columns, notes = [column._replace(written=None) for column in table.columns], list(table.notes)
         selection = select(table, with_parts_asked_for(choose(table, given, memory.options, notes), given), notes)
         analyses = chosen_analyses(selection, notes)
     if output is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 import numpy as np
 
@@ -50,7 +51,8 @@ def holds_years(column: Column) -> bool:
 
 def holds_dates(column: Column) -> bool:
     """Dates that have lost their format, as in 45292 or 20240101."""
-    numbers, spans = _numbers(column), ((10_000, 80_000), (19_000_101, 21_001_231))
+    numbers: Any = _numbers(column)
+    spans = (10_000, 80_000), (19_000_101, 21_001_231)
     return bool(_DATE.search(column.name.lower())) and any(
         ((numbers >= low) & (numbers <= high)).all() for low, high in spans
     )

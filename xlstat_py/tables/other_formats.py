@@ -24,7 +24,8 @@ def is_other_format(data: bytes) -> bool:
     if data.startswith(_COMPOUND_FILE):
         return _ENCRYPTED not in data
     # A zip has its parts' names as plain text, and OpenDocument's type comes first, uncompressed.
-    return data.startswith(b"PK") and (_OPEN_DOCUMENT in data[:200] or b"xl/workbook.bin" in data)
+    is_binary = b"xl/workbook.bin" in data and b"xl/workbook.xml" not in data
+    return data.startswith(b"PK") and (_OPEN_DOCUMENT in data[:200] or is_binary)
 
 
 def _sheets(data: bytes) -> dict[str, list[list[Any]]]:
