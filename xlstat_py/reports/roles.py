@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 import numpy as np
 
@@ -51,8 +50,7 @@ def holds_years(column: Column) -> bool:
 
 def holds_dates(column: Column) -> bool:
     """Dates that have lost their format, as in 45292 or 20240101."""
-    numbers: Any = _numbers(column)
-    spans = (10_000, 80_000), (19_000_101, 21_001_231)
+    numbers, spans = _numbers(column), ((10_000, 80_000), (19_000_101, 21_001_231))
     return bool(_DATE.search(column.name.lower())) and any(
         ((numbers >= low) & (numbers <= high)).all() for low, high in spans
     )
@@ -67,4 +65,4 @@ def holds_groups(column: Column) -> bool:
     if column.kind is not Kind.TEXT or len(set(column.values)) > 10 * MOST_LEVELS:
         return False
     levels = levels_of(column)
-    return 2 <= len(levels.values) <= min(MOST_LEVELS, np.count_nonzero(levels.codes) - 1)
+    return 2 <= len(levels.values) <= min(MOST_LEVELS, int(np.count_nonzero(levels.codes)) - 1)
