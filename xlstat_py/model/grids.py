@@ -18,6 +18,7 @@ G = TypeVar("G")
 MAX_ARRAY_CELLS = 54_000_000
 """Just above Excel's own limit for an array, 53,687,091."""
 _FITS_THE_CACHE = 1 << 21
+_MANY_RANGES = 16
 _WORK_TO_READ, _WORK_TO_MAKE, _WORK_OF_FRESH_MEMORY = 1, 4, 25
 
 
@@ -136,6 +137,21 @@ class Area(Grid):
         cells = min(height, store.height) * min(width, store.width)
         return self.sheet.memo((self.rect, build, key), cells, lambda: build(self, *key))
 
+    def is_one_of_many(self, key: Hashable) -> bool:
+        """Whether several other ranges have asked with this key since the sheet last changed."""
+        seen: set[Rect] = self.sheet.memo((set, key), 0, set)
+        if len(seen) < _MANY_RANGES:
+            seen.add(self.rect)
+        return len(seen) == _MANY_RANGES
+
+    def finished_below(self) -> Area | None:
+        """Its one column on down to the last stored row, if many ranges start where it does and no cell is pending."""
+        top, left, bottom, right = self.rect
+        if right - left > 1 or bottom - top < _MANY_RANGES or not self.is_one_of_many((top, left)):
+            return None
+        below = Area(self.sheet, Rect(top, left, max(bottom, self.sheet.store.height), right))
+        return below if below.memo(_is_finished) else None
+
     def without_blank_end(self) -> Area:
         """Whole rows and columns end with the last that holds something."""
         height, width = self.shape
@@ -147,6 +163,10 @@ class Area(Grid):
 
     def __str__(self) -> str:
         return self.sheet.label(self.rect)
+
+
+def _is_finished(area: Area) -> bool:
+    return not len(area.sheet.pending_in(area.rect))
 
 
 class Areas:
@@ -191,6 +211,11 @@ class MovingArea:
         """Its height and width, if all cells of the batch agree on them."""
         height, width = _common(self.bottom - self.top), _common(self.right - self.left)
         return None if height is None or width is None else (height, width)
+
+    def moves_with(self, other: MovingArea) -> bool:
+        """Whether their heights agree and they stay equally far apart, both in rows and in columns."""
+        top, left, bottom, right = (theirs - ours for ours, theirs in zip(self.edges, other.edges, strict=True))
+        return not (np.ptp(top) or np.ptp(left) or np.ptp(right) or np.any(top != bottom))
 
     def windows(self, height: int, width: int) -> Cells:
         """The cells, as an array of (batch, height, width)."""

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..syntax.address_text import parse_range
 from ..syntax.addresses import Rect
 from ..values.cells import Ints, Mask
+from ..values.errors import InputError
+from .deferred import DamagedSheet, DeferredCells
 from .document.parts import Parts
 from .document.trees import Element, is_on, whole_number
 from .formats import Formats
-from .pivots import Pivot
-from .styles import Styles
+
+if TYPE_CHECKING:
+    from .pivots import Pivot
+    from .styles import Styles
 
 _PADDING = 5 / 7
 """A stored width includes 5 pixels, and the usual font's digits have 7."""
@@ -33,7 +38,7 @@ def _width(stated: str | None, default: float) -> float:
         return default
 
 
-class SheetLayout:
+class SheetLayout(DeferredCells):
     parts: Parts
     styles: Styles
 
@@ -41,7 +46,7 @@ class SheetLayout:
         self.part = ""
         """Empty for a sheet that has no part in this workbook, and so no layout."""
         self.formats = Formats()
-        self.hidden_rows: list[int] = []
+        self.hidden_rows = []
 
     def attach(self, parts: Parts, styles: Styles, part: str) -> None:
         self.parts, self.styles, self.part = parts, styles, part
@@ -49,7 +54,10 @@ class SheetLayout:
     @property
     def outline(self) -> Element:
         """The sheet's XML without its rows, for reading."""
-        return self.parts.tree(self.part)
+        try:
+            return self.parts.tree(self.part)
+        except InputError as error:
+            raise DamagedSheet(str(error)) from None
 
     def edit_outline(self) -> Element:
         self.reread()
@@ -70,8 +78,8 @@ class SheetLayout:
     @cached_property
     def filtered(self) -> list[Rect]:
         """The ranges that have a filter set. The file marks rows that a filter hides as merely hidden."""
-        parts = [self.part, *self.parts.related(self.part, "table")] if self.part else []
-        filters = [found for part in parts for found in self.parts.tree(part).iterfind("{*}autoFilter")]
+        roots = [self.outline, *map(self.parts.tree, self.parts.related(self.part, "table"))] if self.part else []
+        filters = [found for root in roots for found in root.iterfind("{*}autoFilter")]
         return _ranges(found for found in filters if found.find("{*}filterColumn/*") is not None)
 
     @cached_property

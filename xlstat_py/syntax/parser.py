@@ -7,6 +7,7 @@ import re
 from ..values.cells import LARGEST, SMALLEST, Scalar
 from ..values.coercion import LOGICALS
 from ..values.errors import ERRORS_BY_TEXT, REF
+from ..values.remembering import remembered
 from . import tree
 from .addresses import column_index, unquote_sheet
 from .function_names import FILE_PREFIXES, declares
@@ -20,10 +21,13 @@ MAX_NESTING = 200
 
 MAX_STORED_LENGTH = 100_000
 """Excel shows at most 8,192 characters, and stores prefixes besides."""
+KEPT_SHAPES, LONGEST_KEPT = 2048, 300
+"""How many parsed formulas are kept for later workbooks, and of how many characters."""
 _PRECEDENCE = {"=": 1, "<>": 1, "<": 1, ">": 1, "<=": 1, ">=": 1, "&": 2, "+": 3, "-": 3, "*": 4, "/": 4, "^": 5}
+_ENDS_OPERAND = {*_PRECEDENCE, ",", ")", "end"}
 _STARTS_REFERENCE = {"cells", "rows", "cols", "prefix", "name", "table", "function", "(", "error"}
-_BOOK = re.compile(r"(.*)\[([^\]]*)\](.*)", re.DOTALL)
-_TABLE_ITEM = re.compile(r"\[((?:'.|[^\[\]'])*)\]|((?:'.|[^\[\]',: ])(?:'.|[^\[\]',:])*)")
+_BOOK = r"(?s)(.*)\[([^\]]*)\](.*)"
+_TABLE_ITEM = r"\[((?:'.|[^\[\]'])*)\]|((?:'.|[^\[\]',: ])(?:'.|[^\[\]',:])*)"
 
 
 def parse(text: str) -> Shape:
@@ -31,6 +35,7 @@ def parse(text: str) -> Shape:
     return _Parser(text).shape()
 
 
+@remembered(KEPT_SHAPES, LONGEST_KEPT)
 def parse_stored(text: str) -> Shape:
     """Parse a formula from a file, where one that we cannot read must not stop the others."""
     try:
@@ -114,8 +119,11 @@ class _Parser:
             raise FormulaError(f"it is nested more than {MAX_NESTING} deep")
 
     def signed(self) -> Node:
+        self.check_depth(self.depth + 1)
+        # Most operands are a lone reference or number, on which the levels below would have nothing to do.
+        if self.token.kind in ("cells", "number") and self.tokens[-1].kind in _ENDS_OPERAND:
+            return self.primary()
         self.depth += 1
-        self.check_depth(self.depth)
         node: Node
         if self.token.kind in ("-", "+"):
             node = tree.Unary(self.take().kind, self.signed())
@@ -148,6 +156,8 @@ class _Parser:
 
     def primary(self) -> Node:
         token = self.take()
+        if token.kind == "cells":
+            return self.reference(None, token)
         if token.kind == "number":
             self.slots.append(Slot(NUMBER, False, token.start, token.start + len(token.text), _number(token.text)))
             return tree.Number(len(self.slots) - 1)
@@ -251,7 +261,7 @@ def _number(text: str) -> float:
 
 def _prefix(text: str) -> tree.Prefix:
     text, book = unquote_sheet(text[:-1]), None
-    if match := _BOOK.fullmatch(text):
+    if "[" in text and (match := re.fullmatch(_BOOK, text)):
         book, text = match[1] + match[2], match[3]
     first, _, last = text.partition(":")
     return tree.Prefix(book, first or None, last or None)
@@ -263,7 +273,7 @@ def _table_reference(prefix: tree.Prefix | None, text: str) -> Node:
     if inside.startswith("@"):
         parts, inside = ["this row"], inside[1:]
     bracketed = "[" in re.sub("'.", "", inside)
-    for item in [a or b.strip() for a, b in _TABLE_ITEM.findall(inside)] if bracketed else [inside] * bool(inside):
+    for item in [a or b.strip() for a, b in re.findall(_TABLE_ITEM, inside)] if bracketed else [inside] * bool(inside):
         if item.startswith("#"):
             parts.append(item[1:].strip().lower())
         else:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import Protocol
 
 from ...functions.declaring import registry
@@ -21,7 +20,10 @@ from ...values.errors import NAME, REF
 from . import bindings, links, lotus_rules, reference_operators, table_references, whole_columns
 from .calls import application
 from .program import Program, constant, uncalculable
-from .reads import Read
+from .reads import Read, area_reader, cell_reader
+
+_LONGEST_JOIN = 16
+"""Up to this many texts are joined at once. What that makes may be as long as all of them."""
 
 
 class Definitions(Protocol):
@@ -46,7 +48,10 @@ class Compiler:
         self.array_formula, self.bound = array_formula, bound
         self.program = Program()
         self.outermost: tuple[Node, ...] = ()
-        self.short_columns = False
+        self.sampled: tuple[Node, ...] = ()
+        """The arguments of a call whose result goes straight into a sample."""
+        self.shortenings = 0
+        """How many of the calls around this one are being compiled for chosen rows."""
         self.variables: frozenset[str] = frozenset()
 
     def root(self, shape: Shape, as_value: bool) -> Lazy:
@@ -113,8 +118,6 @@ class Compiler:
             self.program.own_reads.update(dict.fromkeys(reads))
         if not reads:
             return constant(REF)
-        if self.short_columns and node.first_row is None:
-            return self.valued(whole_columns.short_read(reads[0]), array, as_value)
         if node.prefix is None or node.prefix.last_sheet is None:
             return self.read(reads[0], array, as_value)
 
@@ -137,17 +140,7 @@ class Compiler:
         return None if defined is None else self.programs.name(defined, scope, self.sheet).reference
 
     def read(self, read: Read, array: bool, as_value: bool) -> Lazy:
-        if not (as_value and read.is_cell):
-            return self.valued(lambda frame: read.area(frame.params, frame.row, frame.col), array, as_value)
-        sheet, corner = read.sheet, read.corner
-
-        def cell(frame: Frame) -> Operand:
-            if frame.strip and (run := read.addresses_along(frame.params, frame.strip)):
-                return sheet.take_run(run)
-            row, col = corner(frame.params, frame.row, frame.col)
-            return sheet.value(row, col) if type(row) is int and type(col) is int else sheet.take(row, col)
-
-        return cell
+        return cell_reader(read) if as_value and read.is_cell else self.valued(area_reader(read), array, as_value)
 
     def table_reference(self, node: tree.TableReference, array: bool, as_value: bool) -> Lazy:
         return table_references.compiled(self, node, array, as_value)
@@ -199,16 +192,20 @@ class Compiler:
             return self.valued(found, array, as_value)
         find = self.programs.function if node.mark.startswith("_xleta.") else self.programs.custom_function
         function = None if node.prefix else find(node.name)
+        if function and function.volatile:
+            self.program.own_traits.add("volatile")
         return constant(NAME) if function is None else bindings.built_in_as_lambda(function)
 
     def call(self, node: tree.Call, array: bool, as_value: bool) -> Lazy:
         name = node.name.upper()
         if name in bindings.FORMS and not self.is_variable(node):
-            return self.valued(bindings.FORMS[name](self, node.args), array, as_value)
+            form = bindings.FORMS[name](self, node.args)
+            return self.valued(
+                whole_columns.shortened_let(self, node, form) if name == "LET" else form, array, as_value
+            )
         function = self.function(node)
         if function is not None:
-            call = partial(application, self, function, node.name, node.args, array, as_value)
-            return whole_columns.shortened(self, function, node, call) if array or function.arrays else call()
+            return application(self, function, node.name, node.args, array, as_value)
         if name.startswith("__XLUDF."):
             # Google Sheets writes this for what Excel lacks, and counts on #NAME? to reach the value in its IFERROR.
             return constant(NAME)
@@ -237,17 +234,18 @@ class Compiler:
         return application(self, registry.operator(f"unary {node.operator}"), "", (node.operand,), array, as_value)
 
     def chain(self, node: tree.Chain, array: bool, as_value: bool) -> Lazy:
+        if node.operators[0] == "&" and 2 < len(node.operands) <= _LONGEST_JOIN:
+            return application(self, registry.operator("&"), "", node.operands, array, True)
         if node.operators[0] in reference_operators.OPERATORS:
             if node.operators[0] == ":":
                 self.program.own_traits.add("indirect")
             combine = reference_operators.OPERATORS[node.operators[0]]
             parts = [self.compile(operand, array, False) for operand in node.operands]
             return self.valued(lambda frame: combine(frame, [part(frame) for part in parts]), array, as_value)
-        first, *others = [self.compile(operand, array, True) for operand in node.operands]
-        steps = [
-            (self.by_sheet_rules(operator, 2, operator.applier(2)), other)
-            for operator, other in zip(map(registry.operator, node.operators), others, strict=True)
-        ]
+        first, steps = self.compile(node.operands[0], array, True), []
+        for at, operator in enumerate(map(registry.operator, node.operators), 1):
+            apply = self.by_sheet_rules(operator, 2, operator.applier(2))
+            steps.append((apply, self.compile(node.operands[at], array, True)))
 
         def run(frame: Frame) -> Operand:
             value = first(frame)

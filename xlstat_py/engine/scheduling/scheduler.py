@@ -6,10 +6,12 @@ The order only makes it fast. What makes it right is that reading a stale cell r
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, ClassVar, TypeVar
 
 from ...model.blocks import Block, owners_in
+from ...model.deferred import DamagedSheet
 from ...model.sheet import Pending, Sheet
 from ...syntax.addresses import Rect
 from ...values.cells import Cells
@@ -17,7 +19,7 @@ from ...values.meter import Exhausted
 from ..compiling.reads import Read
 from ..evaluator import Evaluator
 from .graph import components
-from .jobs import Job, Stage
+from .jobs import MANY_BLOCKS, Job, Stage
 from .owners import Owners
 from .problems import Problems, extent
 from .results import Results
@@ -58,12 +60,11 @@ class Scheduler:
         self.tables_in_progress: set[Block] = set()
         self.renews = True
         """Whether a formula draws new random numbers when an edit changes its inputs."""
-        self.wants_everything = False
-        """Whether this pass is for the whole workbook, so that no work done ahead is wasted."""
         self._strategies = strategies
         self._by_stage: tuple[list[Strategy], ...] = ()
         self._running: set[int] = set()
         self._depth = 0
+        self._helpers: dict[Callable[[Scheduler], Any], Any] = {}
 
     def fork(self) -> Scheduler:
         """One that goes on from here by itself, for a trial of the same workbook."""
@@ -73,15 +74,18 @@ class Scheduler:
         return other
 
     def changed(self, sheet: Sheet, rect: Rect) -> None:
-        """Take note of an edit."""
+        """Take note of an edit, which may have made a block grow into these cells."""
         self.owners.forget()
+        if sheet.has_formulas:
+            for block in filter(None, map(self.book.blocks.get, owners_in(sheet, rect))):
+                self.stale.dependents.follow(block)
         self.problems.disproved.clear()
         renews = self.renews and bool(self.evaluator.drawing)
         self.stale.propagate([(sheet, rect), *self.stale.unblock(sheet, rect)], renews)
 
     def calculate(self, wanted: tuple[Sheet, Rect] | None = None) -> None:
         """Bring a range up to date, or the whole workbook."""
-        if not self.stale.blocks:
+        if not self.stale.blocks or (wanted and self._is_current(*wanted)):
             return
         with self.evaluator.meter.allowing(self.book.cells_held):
             try:
@@ -91,10 +95,15 @@ class Scheduler:
                     disproved = self._verify_kept_results()
                     if not (self.results.propagate_resizes() or disproved) and wanted is not None:
                         break
-            except (KeyboardInterrupt, MemoryError, Exhausted):
+            except (KeyboardInterrupt, MemoryError, Exhausted, DamagedSheet):
                 # A cycle may have been left with its first guesses, which must not pass for results.
                 self.stale.mark_all(sound=False)
                 raise
+            finally:
+                self._helpers = {}
+
+    def _is_current(self, sheet: Sheet, rect: Rect) -> bool:
+        return not self.stale.spills() and self.stale.blocks.keys().isdisjoint(owners_in(sheet, rect))
 
     def calculate_spills(self) -> None:
         """Until the spills are known, a blank cell may not be blank."""
@@ -123,21 +132,44 @@ class Scheduler:
             self._depth -= 1
         return True
 
+    def waiting_blocks(self, numbers: Iterable[int]) -> list[Block]:
+        """Those that are stale and that no strategy is working on."""
+        stale, blocks = self.stale.blocks, self.book.blocks
+        return [blocks[number] for number in dict.fromkeys(numbers) if number in stale and number not in self._running]
+
+    @contextmanager
+    def running(self, blocks: list[Block]) -> Iterator[None]:
+        """While a strategy works on a part of its job, nothing else takes those blocks as a whole."""
+        self._running.update(numbers := [block.number for block in blocks])
+        try:
+            yield
+        finally:
+            self._running.difference_update(numbers)
+
+    def is_running(self, block: Block) -> bool:
+        """Whether it is in the job that a strategy is working on, or in one that waits for that."""
+        return block.number in self._running
+
+    def for_this_pass(self, make: Callable[[Scheduler], T]) -> T:
+        """For strategies, one helper of a kind that they share."""
+        if make not in self._helpers:
+            self._helpers[make] = make(self)
+        return self._helpers[make]
+
     def _pass(self, wanted: tuple[Sheet, Rect] | None) -> None:
         stale, blocks = self.stale.blocks, self.book.blocks
-        self.stale.everything, self.wants_everything = False, wanted is None
+        self.stale.everything = False
         self.problems.drop_outdated()
-        self._by_stage = [], [], []
+        self._by_stage, self._helpers = ([], [], []), {}
         for strategy in self._strategies:
             self._by_stage[strategy.stage].append(strategy(self))
         if wanted is not None:
             # Any spill might grow into the range or its inputs.
             self._in_order([*self.stale.spills(), *owners_in(*wanted)])
             return
-        workbook, unordered, _ = self._by_stage
-        self._offer(Job([blocks[number] for number in stale]), workbook)
+        self._offer_together(list(stale))
         for number in list(stale):
-            if number in stale and not self._offer(Job([blocks[number]]), unordered):
+            if number in stale and not self._offer(Job([blocks[number]]), self._by_stage[Stage.UNORDERED]):
                 self._in_order([number])
 
     def _offer(self, job: Job, strategies: list[Strategy]) -> bool:
@@ -147,8 +179,17 @@ class Scheduler:
                 return True
         return False
 
-    def _in_order(self, numbers: Iterable[int]) -> None:
+    def _offer_together(self, numbers: list[int]) -> None:
+        if len(numbers) >= MANY_BLOCKS and self._depth < _DEEPEST_INPUTS:
+            self._depth += 1
+            try:
+                self._offer(Job(self.waiting_blocks(numbers)), self._by_stage[Stage.TOGETHER])
+            finally:
+                self._depth -= 1
+
+    def _in_order(self, numbers: list[int]) -> None:
         """Calculate these blocks, after the blocks that they read."""
+        self._offer_together(numbers)
         stale, blocks, running, owners = self.stale.blocks, self.book.blocks, self._running, self.owners.within
         reads: dict[int, list[tuple[Read | None, int]]] = {}
 
@@ -156,7 +197,8 @@ class Scheduler:
             inputs = self.evaluator.inputs(blocks[number], stale[number]) if number in stale else []
             found = [(read, other) for read, sheet, rect in inputs for other in owners(sheet, rect) if other in stale]
             reads[number] = found
-            return [other for _, other in found if other not in running]
+            self._offer_together(others := [other for _, other in found if other not in running])
+            return others
 
         for component in components((n for n in numbers if n in stale and n not in running), successors):
             if members := {number: blocks[number] for number in sorted(component) if number in stale}:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Container, Iterable
-from itertools import count, product
+from functools import cached_property
+from itertools import chain, count, product
 from typing import Any
 
 import numpy as np
 
 from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
-from ...syntax.addresses import Rect
-from ...values.cells import PENDING_BITS, PENDING_CELL, Ints, bits, is_pending
+from ...syntax.addresses import Rect, reading_order
+from ...values.cells import PENDING_BITS, PENDING_CELL, Ints, bits_of_cell, is_pending
 from ..evaluator import Evaluator
 from .dependents import Dependents
 from .problems import Cell, is_stale
@@ -27,25 +28,39 @@ class Staleness:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator, self.book = evaluator, evaluator.book
         self.dependents = Dependents(evaluator)
-        self.blocks: dict[int, Rect] = {}
-        """For each block with pending cells, by number, a rectangle around them."""
+        self.blocks = {}
         self.blocked_spills: dict[Block, Rect] = {}
         self.everything = False
         """True while no cell has been calculated, when a change has nothing to propagate to."""
         self.changes = 0
         """Grows whenever cells may have changed."""
+        self._asleep_in_trial: set[Block] | None = None
+        """A trial shares the index of dependents, from which it must not take blocks that have results outside it."""
+        self._spills_done = False
+
+    @cached_property
+    def blocks(self) -> dict[int, Rect]:
+        """For each block with pending cells, by number, a rectangle around them. `mark_all` only drops the last."""
+        return {number: block.rect for number, block in self.book.blocks.items()}
 
     def clear(self) -> None:
         self.dependents, self.blocks, self.blocked_spills = Dependents(self.evaluator), {}, {}
 
     def take_over(self, other: Staleness) -> None:
-        self.dependents, self.everything = other.dependents, other.everything
+        self.dependents, self.everything, self._asleep_in_trial = other.dependents, other.everything, set()
         self.blocks, self.blocked_spills = dict(other.blocks), dict(other.blocked_spills)
 
     def finish(self, blocks: Iterable[Block]) -> None:
         """Take note that none of their cells is pending any more."""
         for block in blocks:
             self.blocks.pop(block.number, None)
+            self.wake(block)
+
+    def wake(self, block: Block) -> None:
+        """Take note that it may have results."""
+        if self._asleep_in_trial:
+            self._asleep_in_trial.discard(block)
+        self.dependents.wake(block)
 
     def pending_cells(self, block: Block) -> tuple[Ints, Ints]:
         """The block's cells that need calculating, in reading order. An array formula counts once."""
@@ -63,20 +78,32 @@ class Staleness:
         rows, cols = wanted.nonzero()
         return rows + rect.top, cols + rect.left
 
+    def pending_in(self, blocks: list[Block]) -> tuple[Ints, Ints, Ints]:
+        """`pending_cells` of many small blocks on one sheet, with the number of each cell's block."""
+        store, stale = blocks[0].sheet.store, self.blocks
+        rects = (stale[b.number] if b.mode is Mode.PLAIN else Rect.cell(*b.rect[:2]) for b in blocks)
+        top, left, bottom, right = np.fromiter(chain.from_iterable(rects), np.int64).reshape(-1, 4).T
+        sizes = (bottom - top) * (right - left)
+        members = np.arange(len(blocks)).repeat(sizes)
+        rows, cols = np.divmod(np.arange(len(members)) - (sizes.cumsum() - sizes)[members], (right - left)[members])
+        rows, cols, numbers = rows + top[members], cols + left[members], np.array([b.number for b in blocks])[members]
+        addresses = store.addresses(rows, cols)
+        wanted = (is_pending(store.values[addresses]) & (store.owners[addresses] == numbers)).nonzero()[0]
+        wanted = wanted[reading_order(rows[wanted], cols[wanted]).argsort(kind="stable")]
+        return rows[wanted], cols[wanted], numbers[wanted]
+
     def pending_formulas(self, block: Block) -> list[Cell]:
         """The same as a list. Many blocks are a cell or two, which are not worth an array."""
         top, left, bottom, right = self.blocks[block.number]
-        if (bottom - top) * (right - left) <= _FEW_CELLS and block.mode is Mode.PLAIN:
+        if block.mode is not Mode.PLAIN:
+            top, left, bottom, right = Rect.cell(block.rect.top, block.rect.left)
+        if (bottom - top) * (right - left) <= _FEW_CELLS:
             store, found = block.sheet.store, []
-            values = bits(store.values)
             for row, col in product(range(top, bottom), range(left, right)):
                 at = store.address(row, col)
-                if values.item(at) == PENDING_BITS and store.owners.item(at) == block.number:
+                if bits_of_cell(store.values.item(at)) == PENDING_BITS and store.owners.item(at) == block.number:
                     found.append((block, row, col))
             return found
-        if block.mode is not Mode.PLAIN:
-            first = block, block.rect.top, block.rect.left
-            return [first] if is_stale(first) and self.book.block_at(block.sheet, *first[1:]) is block else []
         rows, cols = self.pending_cells(block)
         return [(block, row, col) for row, col in zip(rows.tolist(), cols.tolist(), strict=True)]
 
@@ -89,8 +116,8 @@ class Staleness:
                     sheet.store.remember(sheet.store.owners != 0)
                 sheet.store.put(sheet.store.owners != 0, PENDING_CELL)
             sheet.forget()
-        self.blocks.update({number: block.rect for number, block in self.book.blocks.items()})
-        self.everything = True
+        vars(self).pop("blocks", None)
+        self.everything, self._spills_done = True, False
         for block in self.book.held:
             self.hold(block)
 
@@ -100,7 +127,7 @@ class Staleness:
         store = block.sheet.store
         addresses = store.addresses(*block.cells())
         store.put(addresses, store.stored[addresses])
-        self.blocks.pop(block.number, None)
+        self.finish([block])
         self.everything = False
 
     def mark(self, block: Block, cells: Rect) -> bool:
@@ -109,20 +136,36 @@ class Staleness:
         if block in self.book.held:
             return False
         if cells.size == 1:
-            address = store.address(cells.top, cells.left)
-            if store.owners.item(address) != block.number or is_pending(store.values[address]):
+            addresses: Any = store.address(cells.top, cells.left)
+            if (
+                store.owners.item(addresses) != block.number
+                or bits_of_cell(store.values.item(addresses)) == PENDING_BITS
+            ):
                 return False
-            addresses: Any = address
         else:
-            addresses = store.rect_addresses(cells).T
-            addresses = addresses[(store.owners[addresses] == block.number) & ~is_pending(store.values[addresses])]
-            if not len(addresses):
+            run = store.run(cells) if 1 in cells.shape else None
+            addresses = slice(run.start, run.stop, run.step) if run else store.rect_addresses(cells).T
+            wanted = (store.owners[addresses] == block.number) & ~is_pending(store.values[addresses])
+            if not (found := np.count_nonzero(wanted)):
                 return False
+            if found < wanted.size:
+                addresses = run.start + run.step * wanted.nonzero()[0] if run else addresses[wanted]
         if self.book.iteration:
             store.remember(addresses)
         store.put(addresses, PENDING_CELL)
-        self.blocks[block.number] = cells.hull(self.blocks.get(block.number, cells))
+        known = self.blocks.get(block.number)
+        self.blocks[block.number] = cells.hull(known) if known else cells
+        self._spills_done = False
         return True
+
+    def _mark_reader(self, block: Block, cells: Rect) -> bool:
+        """A block that is left without any result sleeps, so that further changes cost nothing."""
+        if block in (self._asleep_in_trial or ()):
+            return False
+        marked = self.mark(block, cells)
+        if cells == block.rect and block not in self.book.held:
+            (self.dependents.sleep if self._asleep_in_trial is None else self._asleep_in_trial.add)(block)
+        return marked
 
     def propagate(
         self, changes: Iterable[tuple[Sheet, Rect]], renews: bool = False, spared: Container[Block] = ()
@@ -131,32 +174,35 @@ class Staleness:
 
         With `renews`, the formulas that surely depend on them will draw new random numbers.
         """
-        work = list(changes)
+        work, self._spills_done = list(changes), False
         self.changes += 1
         if self.everything:
             for sheet, _ in work:
                 sheet.forget()
             return
+        for block in self.dependents.new_blocks():
+            if block.number in self.blocks and block.rect.size == 1 and is_stale((block, *block.rect[:2])):
+                self._mark_reader(block, block.rect)
         if renews:
             self._follow(work, count(), True)
-        indirect = [block for block in self.evaluator.indirect_readers if block not in spared]
-        work += [(block.sheet, block.rect) for block in indirect if self.mark(block, block.rect)]
+        indirect = [block for block in self.evaluator.indirect_readers - self.dependents.asleep if block not in spared]
+        work += [(block.sheet, block.rect) for block in indirect if self._mark_reader(block, block.rect)]
         # Past this many steps, following the change costs more than calculating everything.
         self._follow(work, range(2000 + len(work) + len(self.book.blocks) // 20), False)
         if work:
             self.mark_all()
 
     def _follow(self, work: list[tuple[Sheet, Rect]], steps: Iterable[int], renews: bool) -> None:
-        hits: Counter[Block] = Counter()
+        hits: dict[Block, int] = defaultdict(int)
         for _ in steps:
             if not work:
                 return
             sheet, rect = work.pop()
             sheet.forget()
-            for block, readers in self.dependents.of(sheet, rect):
+            for block, readers in self.dependents.awake_of(sheet, rect):
                 # In a recurrence the change would creep on one row at a time.
                 cells = block.rect if hits[block] >= _STEPS_BEFORE_WHOLE_BLOCK else readers
-                if self.mark(block, cells):
+                if self._mark_reader(block, cells):
                     hits[block] += 1
                     work.append((block.sheet, cells))
                     if renews and "volatile" in self.evaluator.program(block).traits:
@@ -168,4 +214,9 @@ class Staleness:
         return [(sheet, block.rect) for block in waiting if block is not but and self.mark(block, block.rect)]
 
     def spills(self) -> list[int]:
-        return [number for number in self.blocks if self.book.blocks[number].mode is Mode.DYNAMIC]
+        """The stale ones. Every read of a cell asks, so it must not cost a look at each stale block."""
+        if self._spills_done or not any(sheet.has_arrays for sheet in self.book.sheets):
+            return []
+        found = [number for number in self.blocks if self.book.blocks[number].mode is Mode.DYNAMIC]
+        self._spills_done = not found
+        return found

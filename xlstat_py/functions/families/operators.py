@@ -2,14 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from operator import truediv
+from typing import Any
 
 import numpy as np
 
-from ...values.cells import Scalar, fail_where, is_number, logical_cells
+from ...values.cells import (
+    ERROR,
+    MAX_TEXT_LENGTH,
+    NUMBER,
+    Cells,
+    Mask,
+    Scalar,
+    all_numbers,
+    bits,
+    fail_where,
+    is_blank,
+    is_number,
+    kinds,
+    logical_cells,
+)
 from ...values.comparison import COMPARISONS, NEAR, compare, compare_number_arrays
-from ...values.errors import DIV0, NUM
+from ...values.environment import pool
+from ...values.errors import DIV0, NUM, VALUE, ExcelError, Fail
 from ...values.powers import raised
+from ...values.sorting import equals_blank, folded
 from ..declaring.floats import leave
 from ..declaring.frame import Frame, Operand
 from ..declaring.operands import align, boxed
@@ -17,6 +35,7 @@ from ..declaring.parameters import Numbers, Value
 from ..declaring.registry import declaration, function, shortcut
 from ..declaring.runners.general import run_general
 
+_FEW = 32
 _SNAP_UNITS = 8
 """A last addition that cancels to fewer units in the last place than this is 0."""
 _CLEAR = _SNAP_UNITS * 2.0**-52
@@ -61,12 +80,12 @@ def subtract_last(left: Numbers, right: Numbers) -> Numbers:
     return snap_to_zero(left - right, left)
 
 
-@function("*", keeps_nan=True, arithmetic=True, keeps_infinity=True)
+@function("*", keeps_nan=True, of_zero="is zero", arithmetic=True, keeps_infinity=True)
 def multiply(left: Numbers, right: Numbers) -> Numbers:
     return left * right
 
 
-@function("/", keeps_nan=True, arithmetic=True, on_floats=truediv)
+@function("/", keeps_nan=True, of_zero="fails", arithmetic=True, on_floats=truediv)
 def divide(left: Numbers, right: Numbers) -> Numbers:
     return fail_where(right == 0, DIV0, left / right)
 
@@ -82,7 +101,7 @@ def power(number: Numbers, power: Numbers) -> Numbers:
     return fail_where(zero & (power == 0), NUM, fail_where(zero & (power < 0), DIV0, result))
 
 
-@function("unary -", keeps_nan=True, arithmetic=True, keeps_infinity=True)
+@function("unary -", keeps_nan=True, of_zero="is zero", arithmetic=True, keeps_infinity=True)
 def negate(number: Numbers) -> Numbers:
     return -number
 
@@ -98,8 +117,31 @@ def percent(number: Numbers) -> Numbers:
 
 
 @function("&")
-def join(left: str, right: str) -> str:
-    return left + right
+def join(*texts: str) -> str:
+    """A whole chain at once, so that the texts on the way need not be kept."""
+    text = "".join(texts)
+    if len(text) > MAX_TEXT_LENGTH:
+        raise Fail(VALUE)
+    return text
+
+
+def _are_equal(left: Cells, right: Cells) -> Mask:
+    """Right wherever one of the two is text, a logical or a blank, and the other is no error."""
+    equal = bits(folded(left)) == bits(folded(right))
+    for one, other in ((left, right), (right, left)):
+        if np.count_nonzero(blanks := is_blank(one)):
+            equal |= blanks & equals_blank(other)
+    return equal
+
+
+def _few_compared(holds: Callable[[int, int], bool], left: Cells, right: Cells) -> Cells:
+    """For so few that array operations would cost more. None of them is a LAMBDA."""
+    left, right = np.broadcast_arrays(left, right)
+    results = [
+        one if type(one) is ExcelError else other if type(other) is ExcelError else holds(compare(one, other), 0)
+        for one, other in zip(pool().unbox_all(left), pool().unbox_all(right), strict=True)
+    ]
+    return pool().box_all(results).reshape(left.shape)
 
 
 def _declare_comparison(sign: str) -> None:
@@ -109,14 +151,27 @@ def _declare_comparison(sign: str) -> None:
         difference = left - right
         return holds(difference, 0.0) if abs(difference) > NEAR * abs(left) or difference == 0.0 else leave()
 
-    @function(sign, compares=True, on_floats=compare_floats)
+    @function(sign, compares=sign, on_floats=compare_floats)
     def comparison(left: Scalar, right: Scalar) -> bool:
         return holds(compare(left, right), 0)
 
     @shortcut(comparison)
     def compare_arrays(frame: Frame, *operands: Operand) -> Operand:
         left, right = map(boxed, align(frame, operands))
-        signs, settled = compare_number_arrays(left, right)
+        settled: Any = None
+        if not (all_numbers(left) and all_numbers(right)):
+            if np.broadcast(left, right).size <= _FEW and not pool().functions:
+                return _few_compared(holds, left, right)
+            if sign in ("=", "<>"):
+                equal, left_kinds, right_kinds = _are_equal(*np.atleast_1d(left, right)), kinds(left), kinds(right)
+                if max(left_kinds.max(), right_kinds.max()) < ERROR and (left_kinds.all() or right_kinds.all()):
+                    return logical_cells(equal if sign == "=" else ~equal)
+                settled = (left_kinds < ERROR) & (right_kinds < ERROR) & (left_kinds + right_kinds > NUMBER)
+        signs, by_size = compare_number_arrays(left, right)
+        if settled is None:
+            settled = by_size
+        else:
+            signs, settled = np.where(settled, ~equal, signs), settled | by_size
         results = logical_cells(holds(signs, 0))
         if np.count_nonzero(settled) < settled.size:
             left, right = (np.broadcast_to(side, settled.shape)[~settled] for side in (left, right))

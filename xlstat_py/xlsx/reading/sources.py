@@ -1,7 +1,5 @@
 """What is kept of the file, for reading formats later and for writing it back. Copies of a workbook share it."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,8 +10,7 @@ from ...model.formats import ROWS, CellDetails, Lines
 from ...model.runs import CellRuns
 from ...values.cells import PAYLOAD, Cells, Ints, Mask, bits
 from ..package import Package
-from .formats import Scanned, read_cell_styles, read_columns, read_details, read_rows
-from .scanner import Layout, Scan
+from .pieces import Piece, Share
 from .sheet_xml import SheetXml, scan_sheet
 
 
@@ -34,52 +31,47 @@ class SharedStrings:
         return self._by_text.take(bits(texts) & PAYLOAD, mode="clip")
 
 
-class Piece(NamedTuple):
-    """What writing needs to know of a piece of the sheet."""
-
-    layout: Layout
-    formulas: Ints
-    shared: Ints
-    written: Ints
-    """For each formula, whether the cell holds its text."""
-
-    @classmethod
-    def of(cls, scan: Scan) -> Piece:
-        return cls(
-            scan.layout,
-            scan.formulas.cells.astype(np.int32),
-            scan.formulas.shared,
-            scan.formulas.ends > scan.formulas.starts,
-        )
-
-
 class SheetSource:
     """The part that a sheet came from. Its bytes are `kept` if they are few, or hold results that will change."""
 
-    def __init__(
-        self, package: Package, part: str, strings: SharedStrings, kept: tuple[SheetXml, list[Piece]] | None
-    ) -> None:
-        self._package, self._part, self._strings, self._kept = package, part, strings, kept
+    def __init__(self, package: Package, part: str, strings: SharedStrings) -> None:
+        self._package, self._part, self._strings = package, part, strings
+        self.kept: tuple[SheetXml, list[Piece]] | None = None
+        self.share: Share | None = None
+        self.bare_outline: bytes | None = None
+        """Of a sheet that is not kept, and whose rows have no formats for which to scan it again."""
 
     def scanned(self) -> tuple[SheetXml, list[Piece]]:
-        if self._kept is None:
-            self._kept = scan_sheet(self._package.read(self._part), self._part, lambda _, __, scan: Piece.of(scan))
-        return self._kept
+        if self.kept is None and self.share:
+            data, piece, start, end, head, tail = self.share
+            self.kept = SheetXml(head + data[start:end] + tail, self._part), [piece.between(start, end)]
+        elif self.kept is None:
+            self.kept = scan_sheet(self._package.read(self._part), self._part, lambda _, __, scan: Piece.of(scan))
+        return self.kept
 
-    def _layouts(self) -> tuple[SheetXml, Scanned]:
+    def _scanned(self) -> tuple[bytes, list[tuple[int, Piece]]]:
+        """The bytes, and each piece that may have formats with where it starts."""
+        if self.bare_outline is not None:
+            return b"", []
         xml, pieces = self.scanned()
-        return xml, [(start, piece.layout) for (start, _), piece in zip(xml.pieces, pieces, strict=True)]
+        return xml.data, [(start, piece) for (start, _), piece in zip(xml.pieces, pieces, strict=True)]
 
     def lines(self, axis: int) -> Lines:
-        xml, layouts = self._layouts()
-        return read_rows(xml.data, layouts) if axis == ROWS else read_columns(parse_xml(xml.outline, self._part))
+        from .formats import read_columns, read_rows
+
+        if axis == ROWS:
+            return read_rows(*self._scanned())
+        return read_columns(parse_xml(self.bare_outline or self.scanned()[0].outline, self._part))
 
     def cell_styles(self) -> CellRuns:
-        return read_cell_styles(self._layouts()[1])
+        from .formats import read_cell_styles
+
+        return read_cell_styles(self._scanned()[1])
 
     def details(self) -> CellDetails:
-        xml, layouts = self._layouts()
-        return read_details(xml.data, layouts, self._strings.is_rich)
+        from .formats import read_details
+
+        return read_details(*self._scanned(), self._strings.is_rich)
 
 
 class Source(NamedTuple):

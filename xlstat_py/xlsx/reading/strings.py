@@ -11,8 +11,9 @@ from ...values.errors import InputError
 _ENTITIES = {b"&quot;": b'"', b"&apos;": b"'", b"&lt;": b"<", b"&gt;": b">", b"&amp;": b"&"}
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _FORBIDDEN = (b"]]>", "\ufffe".encode(), "\uffff".encode())
-_OTHER_ENTITY = re.compile(rb"&(?!(?:quot|apos|lt|gt|amp);)")
-_ANY_ENTITY = re.compile(rb"&[^;&]{0,10};?")
+_OTHER_ENTITY = rb"&(?!(?:quot|apos|lt|gt|amp);)"
+_ANY_ENTITY = rb"&[^;&]{0,10};?"
+_UNIT = rb"_x[0-9A-Fa-f]{4}_"
 _WHOLE_TREE_BYTES = 64 << 20
 """A tree is faster than a stream, but takes ten times the size of its text."""
 _PLAIN_RUN = re.compile(rb'<t(?: xml:space="preserve")?>([^<]*)</t>')
@@ -32,11 +33,20 @@ def unescape_xml(data: bytes) -> bytes:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"&" not in data:
         return data
-    if _OTHER_ENTITY.search(data):
-        return _ANY_ENTITY.sub(_entity, data)
+    if re.search(_OTHER_ENTITY, data):
+        return re.sub(_ANY_ENTITY, _entity, data)
     for entity, character in _ENTITIES.items():
         data = data.replace(entity, character)
     return data
+
+
+def unescape_many(spelled: bytes, end: bytes) -> bytes:
+    """From texts that each end in `<` to plain UTF-8 in which each ends in `end`, a byte that UTF-8 does not have."""
+    spelled.decode()  # Bytes that are not UTF-8 would be taken for the marks between texts.
+    texts = unescape_xml(spelled.replace(b"<", end))
+    if b"_" not in texts or not re.search(_UNIT, texts):
+        return texts
+    return end.join(decode_units(text.decode()).encode("utf-8", "surrogatepass") for text in texts.split(end))
 
 
 def read_text(data: bytes) -> str:
@@ -61,10 +71,13 @@ def write_texts(texts: list[str]) -> list[bytes]:
 
 def rich_text(item: Element) -> str:
     """The text of an `si` or `is` element, without its phonetic guide."""
-    if len(item) == 1 and item[0].tag.endswith("}t"):
-        return decode_units(item[0].text or "")
-    runs = item.findall("{*}t") + item.findall("{*}r/{*}t")
-    return decode_units("".join(run.text or "" for run in runs))
+    if len(item) == 1 and (only := item[0]).tag.endswith("}t"):
+        return decode_units(only.text or "")
+    runs = [
+        *item.iterchildren("{*}t"),
+        *[run for each in item.iterchildren("{*}r") for run in each.iterchildren("{*}t")],
+    ]
+    return decode_units("".join([run.text or "" for run in runs]))
 
 
 def inline_text(content: bytes) -> str:
@@ -96,9 +109,8 @@ def shared_strings(data: bytes, part: str) -> tuple[list[str], list[int]]:
     if len(data) > _WHOLE_TREE_BYTES:
         return _streamed_strings(data, part)
     root = parse_xml(data, part)
-    if next(root.iter("{*}r", "{*}rPh"), None) is None:
-        texts = [run.text or "" for run in root.iter("{*}t")]
-        if len(texts) == len(root):
-            return list(map(decode_units, texts)) if "_x" in "".join(texts) else texts, []
+    rich = {found.getparent() for found in root.iter("{*}r", "{*}rPh")}
+    if not rich and len(texts := [run.text or "" for run in root.iter("{*}t")]) == len(root):
+        return list(map(decode_units, texts)) if "_x" in "".join(texts) else texts, []
     items = list(root.iterchildren("{*}si"))
-    return list(map(rich_text, items)), [at for at, item in enumerate(items) if _is_rich(item)]
+    return list(map(rich_text, items)), [at for at, item in enumerate(items) if item in rich]

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import and_
 from typing import NamedTuple
 
 import numpy as np
 
 from ....model.grids import Area, Grid
-from ....values.cells import Cells, Ints, Mask, bits, is_text
+from ....model.sheet import Sheet
+from ....syntax.addresses import Rect
+from ....values.cells import Cells, Ints, Mask, all_numbers, bits, is_text
 from ....values.distinct import factorize
 from ....values.environment import pool
 from ....values.errors import VALUE, Fail
 from ....values.wildcards import SearchableTexts
+from ...declaring.gathering import numbers_among
 from ...declaring.operands import boxed
 from ...declaring.range_lanes import pick
 from .criterion import ORDERINGS, Criterion, equality_keys, visible
@@ -34,6 +38,7 @@ class Tested:
         self.cells = grid.cells().ravel()
         self._scans = 0
         self._masks: dict[tuple[Criterion, type], Mask] = {}
+        self._rows: dict[tuple[Criterion, type], Ints | None] = {}
 
     @cached_property
     def keys(self) -> Ints:
@@ -53,12 +58,20 @@ class Tested:
         order, keys = self._grouped
         return order[keys.searchsorted(key) : keys.searchsorted(key, "right")]
 
+    def rows_equal_to(self, criterion: Criterion) -> Ints | None:
+        """`equal_to`, kept. None unless the criterion is an equality that no blank meets."""
+        key = criterion, type(criterion.operand)
+        if key not in self._rows:
+            is_keyed = criterion.is_equality and criterion.operand is not None
+            self._rows[key] = self.equal_to(criterion) if is_keyed else None
+        return self._rows[key]
+
     def mask(self, criterion: Criterion) -> Mask:
         # Python takes TRUE for 1, so the type is part of the key.
         key = criterion, type(criterion.operand)
         if key not in self._masks:
             if len(self._masks) >= _KEPT_MASKS:
-                self._masks.clear()
+                del self._masks[next(iter(self._masks))]
             self._masks[key] = self._test(criterion)
         return self._masks[key]
 
@@ -70,6 +83,27 @@ class Tested:
         indexes = np.full(len(self.cells), -1)
         indexes[at] = codes
         return SearchableTexts([visible(str(text)) for text in pool().unbox_all(self.cells[at[examples]])]), indexes
+
+    @cached_property
+    def _by_text(self) -> tuple[Ints, list[int]]:
+        """The positions in the order of their texts' indexes, and where those of each text start."""
+        searchable, indexes = self._texts
+        order = indexes.argsort(kind="stable")
+        return order, indexes[order].searchsorted(np.arange(len(searchable.texts) + 1)).tolist()
+
+    def few_fitting(self, criterion: Criterion) -> Ints | None:
+        """The positions that fit a pattern, if many are tried on a long range and this one fits few of its texts."""
+        if len(self._masks) < _SCANS_BEFORE_AN_INDEX or len(self.cells) < _WORTH_POSITIONS // 4:
+            return None
+        if criterion.sign != "=" or not criterion.is_pattern or (criterion, str) in self._masks:
+            return None
+        (order, starts), most = self._by_text, len(self.cells) // _FEW_OF_MANY
+        pieces, count = [order[:0]], 0
+        for index in self._texts[0].matching(criterion.pattern):
+            pieces.append(order[starts[index] : starts[index + 1]])
+            if (count := count + len(pieces[-1])) > most:
+                return None
+        return np.sort(np.concatenate(pieces))
 
     def _test(self, criterion: Criterion) -> Mask:
         if criterion.is_equality and criterion.operand is not None:
@@ -90,12 +124,16 @@ class Tested:
         return positions[criterion.test(self.cells[positions])]
 
 
+def _check_shapes(ranges: Sequence[Area]) -> None:
+    if len(ranges) > 1 and len({area.shape for area in ranges}) > 1:
+        raise Fail(VALUE)
+
+
 def used_shape(ranges: Sequence[Area]) -> tuple[int, int]:
     """The part of some ranges outside which all are blank. They have to be of one shape."""
-    shape, height, width = ranges[0].shape, 0, 0
+    _check_shapes(ranges)
+    height = width = 0
     for area in ranges:
-        if area.shape != shape:
-            raise Fail(VALUE)
         rows, cols = area.sheet.store.clip(area.rect).shape
         height, width = max(height, rows), max(width, cols)
     return max(height, 1), max(width, 1)
@@ -111,6 +149,8 @@ def _where_all(conditions: Sequence[tuple[Tested, Criterion]]) -> Ints:
 
 def positions_meeting(conditions: Sequence[tuple[Tested, Criterion]]) -> Ints:
     """The positions, in reading order, at which every range meets its criterion."""
+    if len(conditions) == 1 and (few := conditions[0][0].few_fitting(conditions[0][1])) is not None:
+        return few
     if len(conditions) > 1 and len(conditions[0][0].cells) <= _WORTH_POSITIONS:
         return _where_all(conditions)
     equal = {at: each.equal_to(criterion) for at, (each, criterion) in enumerate(conditions) if criterion.is_equality}
@@ -130,13 +170,48 @@ class Matches(NamedTuple):
     blanks: int
     """How many cells beyond the used part meet the criteria too."""
 
-    def cells_of(self, area: Area) -> Cells:
+    def numbers_of(self, area: Area) -> Cells:
+        """The numbers at these places. An error at one of them is raised."""
+        store = area.sheet.store
+        if self.width == 1 and area.rect.right - area.rect.left == 1 and (run := store.run(area.rect)):
+            # Nothing pending or wrong can hide among numbers.
+            cells = store.values[run.start : run.stop : run.step][self.positions]
+            if all_numbers(cells):
+                return cells
+        return numbers_among(self._cells_of(area))
+
+    def _cells_of(self, area: Area) -> Cells:
         return pick(area, self.positions, 0) if self.width == 1 else pick(area, *np.divmod(self.positions, self.width))
+
+
+def _finished(sheet: Sheet, col: int) -> Tested | None:
+    column = Area(sheet, Rect(0, col, sheet.store.height, col + 1))
+    return None if len(sheet.pending_in(column.rect)) else Tested(column)
+
+
+def _in_indexed_column(area: Area, criterion: Criterion) -> Ints | None:
+    """The positions that meet an equality, if so many ranges lie in one column that they had better share an index."""
+    sheet, (top, left, bottom, right) = area.sheet, area.rect
+    if right - left > 1 or bottom - top < _FEW_OF_MANY or not area.is_one_of_many(left):
+        return None
+    column = sheet.memo((_finished, left), sheet.store.height, partial(_finished, sheet, left))
+    rows = column.rows_equal_to(criterion) if column else None
+    if rows is None:
+        return None
+    listed = rows.data
+    return rows[bisect_left(listed, top) : bisect_left(listed, bottom)] - top
 
 
 def select(ranges: Sequence[Area], criteria: Sequence[Criterion], values: Area | None = None) -> Matches:
     """`values` is the range that the selection is then to be taken from."""
-    shape = used_shape(ranges if values is None else [*ranges, values])
+    every = ranges if values is None else [*ranges, values]
+    for first, area in enumerate(ranges):
+        if (found := _in_indexed_column(area, criteria[first])) is not None:
+            _check_shapes(every)
+            for at, other in enumerate(ranges):
+                found = found if at == first else found[criteria[at].test(pick(other, found, 0))]
+            return Matches(found, 1, 0)
+    shape = used_shape(every)
     positions = positions_meeting([(tested(area, shape), each) for area, each in zip(ranges, criteria, strict=True)])
     beyond = ranges[0].size - shape[0] * shape[1]
     return Matches(positions, shape[1], beyond and beyond * all(each.accepts_blank for each in criteria))
