@@ -17,8 +17,9 @@ from ...model.blocks import Mode
 from ...model.sheet import Sheet
 from ...model.styles import Look
 from ...syntax.addresses import Rect
-from ...syntax.copies import END, FormulaIndex, Skeletons
+from ...syntax.copies import FormulaIndex
 from ...syntax.shape import Params, Shape
+from ...syntax.skeletons import END, Skeletons
 from ...values.cells import tidy_cells
 from .charts import native_chart
 from .printing import printing_of
