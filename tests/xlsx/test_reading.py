@@ -85,7 +85,9 @@ def test_parts_that_are_mentioned_but_missing():
     saved = unzipped(xl.report(zipped(parts), only="correlation").data)
     declared = re.findall(rb'PartName="([^"]*)"', saved["[Content_Types].xml"])
     assert len(declared) == len(set(declared))
-    assert [name for name in saved if re.fullmatch(r"xl/drawings/\w+\.xml", name)] == ["xl/drawings/drawing3.xml"]
+    assert [name for name in saved if re.fullmatch(r"xl/drawings/\w+\.xml", name)] == [
+        f"xl/drawings/drawing{number}.xml" for number in (3, 4)
+    ]
     assert saved["xl/_rels/workbook.xml.rels"].count(b"/sharedStrings") == 1 and b"<si>" in saved["xl/s.xml"]
 
 

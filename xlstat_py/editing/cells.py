@@ -103,12 +103,14 @@ def _add_block(calculator: Calculator, sheet: Sheet, rect: Rect, shape: Shape, p
     _give_cells(calculator, calculator.book.new_block(sheet, rect, shape, params, mode), rect)
 
 
-def set_formula(calculator: Calculator, sheet: Sheet, rect: Rect, shape: Shape, mode: Mode | None = None) -> None:
+def set_formula(
+    calculator: Calculator, sheet: Sheet, rect: Rect, shape: Shape, mode: Mode | None = None, params: Params = ()
+) -> None:
     """Without a mode, one cell's formula is dynamic if it could spill, and a range is filled with plain copies."""
     if mode is None:
         may_spill = rect.size == 1 and calculator.evaluator.programs.formula(shape, sheet, Mode.PLAIN).may_spill
         mode = Mode.DYNAMIC if may_spill else Mode.PLAIN
-    _add_block(calculator, sheet, rect, shape, shape.params_at(rect.top, rect.left), mode)
+    _add_block(calculator, sheet, rect, shape, params or shape.params_at(rect.top, rect.left), mode)
 
 
 def copy_formula(calculator: Calculator, sheet: Sheet, rect: Rect, formula: CopiedFormula) -> None:
