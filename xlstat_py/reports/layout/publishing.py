@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import groupby, product, starmap
 
+import numpy as np
 from openpyxl import styles
 
 from ...api.workspace import Workspace
@@ -15,13 +17,16 @@ from ...model.blocks import Mode
 from ...model.sheet import Sheet
 from ...model.styles import Look
 from ...syntax.addresses import Rect
-from ...syntax.parser import parse
+from ...syntax.copies import FormulaIndex
+from ...syntax.shape import Params, Shape
+from ...syntax.skeletons import END, Skeletons
+from ...values.cells import tidy_cells
 from .charts import native_chart
-from .sheets import Formulas, NewSheet, Style, Typeface
+from .printing import printing_of
+from .sheets import ROW_POINTS, Formulas, NewSheet, Style, Typeface
 
-_ROW_POINTS = 18
-_UPRIGHT_PAGE, _ONE_PAGE_WIDE = 150, 230
-"""In characters. A wider sheet would be too small to read on such a page."""
+_WIDEST_REPEATED = 50
+"""A first column that is narrower is printed on each page."""
 
 
 @cache
@@ -32,7 +37,9 @@ def _look(style: Style, face: Typeface) -> Look:
         font=styles.Font(face.name, face.size + style.larger, style.bold, color=f"FF{style.color}"),
         fill=styles.PatternFill("solid", f"FF{style.fill}") if style.fill else styles.PatternFill(),
         border=styles.Border(bottom=rule),
-        alignment=styles.Alignment(style.align, "center", wrap_text=style.wrap),
+        alignment=styles.Alignment(
+            style.align, "top" if style.at_top else "center", wrap_text=style.wrap, indent=style.indent
+        ),
     )
 
 
@@ -44,27 +51,51 @@ def _overlay(style: Style) -> Look:
     return formats.look_of(font=styles.Font(color=f"FF{style.color}"), fill=fill)
 
 
-def _fill(space: Workspace, sheet: Sheet, draft: NewSheet, face: Typeface) -> None:
+def _parsed(drafts: Sequence[NewSheet]) -> Iterator[tuple[Shape, Params]]:
+    """Each of their formulas in turn. Those that differ only in their cells are parsed, and so compiled, once."""
+    parts = [part for draft in drafts for part in draft.contents if isinstance(part, Formulas)]
+    texts = Skeletons.of(b"".join(part.text.encode("utf-8", "surrogatepass") + END for part in parts))
+    index, (rows, cols) = FormulaIndex(), np.array([part.rect[:2] for part in parts]).T
+    yield from (index.formulas[number] for number in index.add(texts, rows, cols).tolist())
+
+
+def _fill(
+    space: Workspace, sheet: Sheet, draft: NewSheet, face: Typeface, formulas: Iterator[tuple[Shape, Params]]
+) -> None:
     calculator, box_all = space.calculator, space.environment.pool.box_all
     sheet.store.cover(Rect(0, 0, *[max(part.rect[side] for part in draft.contents) for side in (2, 3)]))
+    for width, run in groupby(sorted(draft.widths.items()), lambda item: item[1]):
+        cols = [col for col, _ in run]
+        formats.set_width(calculator, sheet, cols[0], cols[-1] + 1, width)
     for part in draft.contents:
+        looks = [(part.rect, part.style)]
         if isinstance(part, Formulas):
-            cells.set_formula(
-                calculator, sheet, part.rect, parse(part.text), Mode.ARRAY if part.is_array else Mode.PLAIN
+            (shape, params), (top, left, bottom, right) = next(formulas), part.rect
+            places = (
+                starmap(Rect.cell, product(range(top, bottom), range(left, right)))
+                if part.cell_by_cell
+                else [part.rect]
             )
+            for rect in places:
+                cells.set_formula(calculator, sheet, rect, shape, Mode.ARRAY if part.is_array else Mode.PLAIN, params)
+            looks += part.other_styles
         else:
-            values = box_all(None if value == "" else value for value in part.values)
+            are_numbers = set(map(type, part.values)) == {float}
+            values = (
+                tidy_cells(np.array(part.values))
+                if are_numbers
+                else box_all(None if v == "" else v for v in part.values)
+            )
             cells.set_values(calculator, sheet, part.rect, values.reshape(part.rect.shape))
-        formats.restyle(calculator, sheet, part.rect, _look(part.style, face))
+        for rect, style in looks:
+            formats.restyle(calculator, sheet, rect, _look(style, face))
 
 
 def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
-    for col, width in draft.widths.items():
-        formats.set_width(space.calculator, sheet, col, col + 1, width)
     for row, height in draft.heights.items():
         formats.set_height(sheet, row, row + 1, height)
     page.color_tab(sheet, draft.tab_color)
-    page.set_default_height(sheet, _ROW_POINTS)
+    page.set_default_height(sheet, ROW_POINTS)
     page.hide_grid(sheet)
     page.merge(sheet, draft.merged)
     if draft.frozen[0]:
@@ -73,28 +104,33 @@ def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
         page.highlight(space.model, sheet, rect, condition, _overlay(style))
     for rect, stops in draft.color_scales:
         page.shade(sheet, rect, stops)
-    width = sum(draft.widths.values())
-    page.set_up_printing(
-        space.model,
-        sheet,
-        landscape=width >= _UPRIGHT_PAGE,
-        pages_wide=int(width // _ONE_PAGE_WIDE) + 1,
-        title_rows=draft.frozen[0],
-        breaks=draft.page_breaks,
-    )
+    if draft.is_hidden:
+        return page.hide(space.model, sheet)
+    landscape, scale, breaks = printing_of(draft)
+    rows = range(draft.frozen[0]) if draft.repeated is None else draft.repeated
+    titles = rows, int(scale is not None and draft.widths[0] < _WIDEST_REPEATED)
+    page.set_up_printing(space.model, sheet, landscape=landscape, scale=scale, titles=titles, breaks=breaks)
 
 
-def publish(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:
-    """All but the charts, whose labels may have to wait for the results."""
+def publish_cells(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:
     with space.working():
-        sheets = add_sheets(space.calculator, *[draft.name for draft in drafts])
+        sheets, formulas = add_sheets(space.calculator, *[draft.name for draft in drafts]), _parsed(drafts)
         for sheet, draft in zip(sheets, drafts, strict=True):
-            _fill(space, sheet, draft, face)
-            _lay_out(space, sheet, draft)
+            _fill(space, sheet, draft, face, formulas)
     return sheets
 
 
-def publish_charts(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
-    for chart in draft.charts:
-        col, offset = chart.anchor
-        add_chart(space.model, sheet, Rect.cell(chart.row, col), native_chart(chart), offset)
+def publish_layout(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
+    """This may wait for the results, by which sentences are measured and labels placed."""
+    with space.working():
+        _lay_out(space, sheet, draft)
+        for chart in draft.charts:
+            col, offset = chart.anchor
+            add_chart(space.model, sheet, Rect.cell(chart.row, col), native_chart(chart), offset)
+
+
+def publish(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:
+    sheets = publish_cells(space, drafts, face)
+    for sheet, draft in zip(sheets, drafts, strict=True):
+        publish_layout(space, sheet, draft)
+    return sheets

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from ..layout import theme
-from ..layout.formulas import defined
-from ..layout.refs import Ref
-
-if TYPE_CHECKING:
-    from .pca import Pca
+from ...layout import theme
+from ...layout.formulas import defined
+from ...layout.refs import Ref
+from .components import Pca
 
 _MOST_DETAILED = 20_000
 """Past so many scores, contributions and squared cosines are given for the first two components only."""
@@ -26,6 +22,7 @@ def write_scores(pca: Pca) -> Ref:
     working.fill(weights, f"TRANSPOSE({pca.vectors})*{scales}", theme.SCIENTIFIC, array=True)
 
     page = rows.page("Scores", "Scores on the principal components")
+    page.column_width = pca.page.column_width
     listing, centred = rows.listing(page, grouped=True), f"{rows.x.down}-{rows.means}"
     scores = listing.columns(pca.titles, say("Scores"))
     for at in range(pca.k):
