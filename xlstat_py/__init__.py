@@ -37,7 +37,7 @@ _HOMES = {
     "api.workbook": ["Workbook", "evaluate", "load"],
 }
 __all__ = [name for names in _HOMES.values() for name in names]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:
