@@ -42,7 +42,10 @@ def index(
     grid = areas[area_num - 1]
     height, width = grid.shape
     down, across = int(nudged(row_num)), int(nudged(column_num or 0))
+    # A whole column of an array is an array, even of one value, which MATCH can search.
+    is_element = down and across
     if column_num is None or column_num == _LEFT_OUT:
+        is_element = down
         if column_num and down > 0 and min(height, width) > 1 and type(grid) is Area:
             raise Fail(REF)
         down, across = (0, down) if height == 1 else (down, 0)
@@ -52,7 +55,7 @@ def index(
         raise Fail(REF)
     (row, height), (col, width) = _span(down, height), _span(across, width)
     part = grid.part(row, col, height, width)
-    return element_or_part(part) if down or across else part
+    return element_or_part(part) if is_element else part
 
 
 def _whole_numbers(operand: Operand, nudge: bool = False) -> Cells:
