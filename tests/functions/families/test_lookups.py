@@ -90,3 +90,8 @@ def test_an_index_follows_edits():
     assert book["C30"] == 30
     book["A2"] = 29
     assert (book["C2"], book["C30"]) == (NA, 2)
+
+
+def test_a_whole_column_of_one_row_is_still_an_array():
+    # As Excel stored for a group of one, in a LAMBDA that finds each group's commonest value.
+    assert_value('=MATCH(1,INDEX({1,"a"},,1),0)', 1)

@@ -127,7 +127,7 @@ class Results:
 
     def expect(self, blocks: Iterable[Block]) -> None:
         """Before they get results through `lend`, or in the frame of another block."""
-        for block in blocks:
+        for block in blocks if self._stale.has_sleepers else ():
             self._stale.wake(block)
 
     def lend(self, sheet: Sheet) -> memoryview:

@@ -52,9 +52,15 @@ class Staleness:
 
     def finish(self, blocks: Iterable[Block]) -> None:
         """Take note that none of their cells is pending any more."""
+        pop, has_sleepers = self.blocks.pop, self.has_sleepers
         for block in blocks:
-            self.blocks.pop(block.number, None)
-            self.wake(block)
+            pop(block.number, None)
+            if has_sleepers:
+                self.wake(block)
+
+    @property
+    def has_sleepers(self) -> bool:
+        return bool(self._asleep_in_trial or self.dependents.asleep)
 
     def wake(self, block: Block) -> None:
         """Take note that it may have results."""
@@ -80,8 +86,8 @@ class Staleness:
 
     def pending_in(self, blocks: list[Block]) -> tuple[Ints, Ints, Ints]:
         """`pending_cells` of many small blocks on one sheet, with the number of each cell's block."""
-        store, stale = blocks[0].sheet.store, self.blocks
-        rects = (stale[b.number] if b.mode is Mode.PLAIN else Rect.cell(*b.rect[:2]) for b in blocks)
+        store, stale, plain = blocks[0].sheet.store, self.blocks, Mode.PLAIN
+        rects = [stale[b.number] if b.mode is plain else Rect.cell(*b.rect[:2]) for b in blocks]
         top, left, bottom, right = np.fromiter(chain.from_iterable(rects), np.int64).reshape(-1, 4).T
         sizes = (bottom - top) * (right - left)
         members = np.arange(len(blocks)).repeat(sizes)

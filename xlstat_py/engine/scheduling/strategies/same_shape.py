@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from itertools import chain
+from collections import Counter, defaultdict
+from itertools import compress
+from operator import attrgetter
 
 import numpy as np
 
@@ -25,13 +26,15 @@ class SameShape(Strategy):
         return len(job.blocks) >= _MANY_ALIKE
 
     def calculate(self, job: Job) -> bool:
-        by_shape, stale = defaultdict(list), self.scheduler.stale.blocks
+        small, stale, plain = [], self.scheduler.stale.blocks, Mode.PLAIN
         for block in job.blocks:
             top, left, bottom, right = block.rect
-            if (bottom - top) * (right - left) <= _SMALL_BLOCK and block.mode is Mode.PLAIN and block.number in stale:
-                by_shape[block.shape, block.sheet].append(block)
-        enough = max(_MANY_ALIKE, stepping.WORTH_A_LOOP)
-        _in_reading_order(self.scheduler, [*chain(*[alike for alike in by_shape.values() if len(alike) >= enough])])
+            if (bottom - top) * (right - left) <= _SMALL_BLOCK and block.mode is plain and block.number in stale:
+                small.append(block)
+        # The blocks stay in the order in which they lie in memory, which makes each pass over them much faster.
+        keys, enough = list(map(attrgetter("shape", "sheet"), small)), max(_MANY_ALIKE, stepping.WORTH_A_LOOP)
+        common = {key for key, count in Counter(keys).items() if count >= enough}
+        _in_reading_order(self.scheduler, list(compress(small, map(common.__contains__, keys))))
         return False
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -35,7 +37,8 @@ def calculate_in_order(
     if not len(rows):
         return
     keys: dict[tuple[Any, ...], int] = {}
-    labels = [keys.setdefault((block.shape, block.sheet, block.mode is Mode.PLAIN), len(keys)) for block in blocks]
+    plain = Mode.PLAIN  # An enum's member is slow to look up.
+    labels = [keys.setdefault((block.shape, block.sheet, block.mode is plain), len(keys)) for block in blocks]
     kinds = np.array(labels, np.min_scalar_type(len(keys)))[members]
     steps = {}
     for lanes in groups(kinds):
@@ -59,7 +62,7 @@ def _params(blocks: list[Block], places: Ints) -> Params:
     first = blocks[0]
     if len(blocks) == 1 or not first.params:
         return first.params
-    columns = np.array([block.params for block in blocks], np.float64).T
+    columns = np.fromiter(chain.from_iterable(map(attrgetter("params"), blocks)), np.float64).reshape(len(blocks), -1).T
     return tuple(
         column[places] if slot.kind == NUMBER else column.astype(np.int64)[places]
         for slot, column in zip(first.shape.slots, columns, strict=True)
