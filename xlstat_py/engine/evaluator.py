@@ -18,7 +18,7 @@ from ..model.sheet import Pending, Sheet
 from ..syntax import tree
 from ..syntax.addresses import MAX_COLS, Rect
 from ..syntax.parser import parse_stored
-from ..values.cells import Cells, Ints, all_numbers, is_blank, is_function
+from ..values.cells import ERROR_CELLS, Cells, Ints, all_numbers, is_blank, is_function
 from ..values.errors import CALC, NUM, REF, VALUE, Uncalculable
 from ..values.meter import Exhausted
 from .compiling.compiler import Compiler
@@ -148,8 +148,7 @@ class Evaluator:
             return 0.0
         if type(result) is np.ndarray and not all_numbers(result):
             if np.count_nonzero(is_function(result)):
-                frame.cell()
-                return CALC
+                result = np.where(is_function(result), ERROR_CELLS[CALC], result)
             return np.where(is_blank(result), 0.0, result)
         return CALC if type(result) is Lambda else result
 
