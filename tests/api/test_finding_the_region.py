@@ -1,12 +1,17 @@
 """Which region a workbook is calculated in, and what its user hears of that."""
 
+import io
 import json
 import pickle
 import subprocess
 import sys
 import warnings
 
+import openpyxl
 import pytest
+from openpyxl.chart import LineChart, Reference
+from openpyxl.chart.data_source import StrData, StrRef, StrVal
+from openpyxl.chart.series import SeriesLabel
 
 import xlstat_py as xl
 from tests.packages import OFFICE, PACKAGE, package, rows, unzipped, zipped
@@ -167,3 +172,21 @@ def test_cells_are_shown_in_the_region_although_their_codes_are_english():
     for ref, code in {"A1": "#,##0.00", "B1": "m/d/yyyy", "C1": "dddd\\ d\\/m"}.items():
         book.format(ref, number=code)
     assert book.text("A1:E1") == [["1.234,50", "05.03.2024", "Dienstag 5/3", "0,25", "WAHR"]]
+
+
+@pytest.mark.parametrize(
+    ("cached", "expected"), [("p = 0.7", "p = 0.7"), ("p = 0,7", "p = 0,7"), ("p = 1.234 on 01.02.2027", "p = 0,7")]
+)
+def test_a_chart_shows_the_decimal_mark_where_results_were_dropped(cached, expected):
+    made, file = openpyxl.Workbook(), io.BytesIO()
+    made.active.append([0.7, '="p = "&A1'])
+    chart = LineChart()
+    chart.add_data(Reference(made.active, 1, 1))
+    cache = StrData(1, [StrVal(0, cached)])
+    chart.series[0].tx = SeriesLabel(StrRef("Sheet!$B$1", cache))
+    made.active.add_chart(chart, "D1")
+    made.save(file)
+    heading = "<HeadingPairs><lpstr>Листы</lpstr></HeadingPairs></Properties>"
+    parts = unzipped(file.getvalue())
+    parts["docProps/app.xml"] = parts["docProps/app.xml"].replace(b"</Properties>", heading.encode())
+    assert xl.load(zipped(parts))["B1"] == expected

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.calculator import Calculator
+from ..model.book import Book
 from ..model.document.parts import Parts
 from ..model.document.trees import Element, add_child, is_on, local_name
 from ..model.document.units import decode_units, encode_units
@@ -27,8 +28,8 @@ class ChartCache(NamedTuple):
     """The points that are not blank, by index. Only categories in several rows or columns have more than one level."""
 
 
-def _charts(calculator: Calculator, parts: Parts) -> Iterator[tuple[Sheet, str]]:
-    for sheet in calculator.book.sheets:
+def charts_of(book: Book, parts: Parts) -> Iterator[tuple[Sheet, str]]:
+    for sheet in book.sheets:
         for drawing in parts.related(sheet.part, "drawing") if sheet.part else ():
             yield from ((sheet, chart) for chart in parts.related(drawing, "chart"))
 
@@ -106,7 +107,7 @@ def store_cache(reference: Element, new: ChartCache, code: str) -> None:
 
 def renew_chart_caches(calculator: Calculator, parts: Parts) -> None:
     """In `parts`, a copy of the workbook's. A chart is left as it is unless its cells have changed."""
-    charts = list(_charts(calculator, parts))
+    charts = list(charts_of(calculator.book, parts))
     changed = {sheet for sheet in calculator.book.sheets if charts and sheet.is_read and sheet.has_changed()}
     for home, part in charts:
         is_edited = parts.is_changed(part)

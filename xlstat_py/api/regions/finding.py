@@ -14,6 +14,7 @@ from ...xlsx.reading.reader import read_package
 from ...xlsx.reading.region import hinted_region
 from ...xlsx.reading.sources import Source
 from ...xlsx.saved_region import is_ours, saved_region
+from .chart_texts import by_chart_texts
 from .witnesses import Hearing, Witness, suspects
 
 USUAL_REGIONS = """en-US en-GB de-DE fr-FR es-ES es-MX pt-BR it-IT nl-NL pl-PL ru-RU tr-TR zh-CN zh-TW ja-JP ko-KR
@@ -33,7 +34,7 @@ def find_region(book: Book, source: Source) -> Finding:
         # The answer must not depend on what was changed before the question came up.
         with (environment := Environment(book.environment.now, limit=book.environment.meter.limit)).active():
             book = read_package(source.package.data, environment)[0]
-    found = hinted_region(book)
+    found = by_chart_texts(book, hinted_region(book))
     if not is_ours(book) and (cells := suspects(book)):
         hearing = Hearing(book)
         # What is too heavy to try is left to the hints.
