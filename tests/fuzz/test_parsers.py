@@ -57,6 +57,7 @@ def test_any_text_as_a_formula(text):
 
 
 @given(_FORMULAS)
+@example("RAND()")
 def test_any_function_with_any_arguments(text):
     formula_text.check(text)
 
