@@ -12,17 +12,17 @@ from ..api.conversion import to_scalar
 from ..syntax.address_text import parse_range, split_sheet
 from ..values.errors import InputError
 from ..values.phrases import listed
+from ..xlsx.encryption import COMPOUND_FILE, is_encrypted
 from .assembly import assemble
 from .sheets import note_other_sheets
 from .table import MOST_CELLS, Dataset, Kind, Note, RawCells, Reading
 
-_COMPOUND_FILE, _ENCRYPTED = b"\xd0\xcf\x11\xe0", "EncryptedPackage".encode("utf-16-le")
 _OPEN_DOCUMENT = b"application/vnd.oasis.opendocument.spreadsheet"
 
 
 def is_other_format(data: bytes) -> bool:
-    if data.startswith(_COMPOUND_FILE):
-        return _ENCRYPTED not in data
+    if data.startswith(COMPOUND_FILE):
+        return not is_encrypted(data)
     # A zip has its parts' names as plain text, and OpenDocument's type comes first, uncompressed.
     is_binary = b"xl/workbook.bin" in data and b"xl/workbook.xml" not in data
     return data.startswith(b"PK") and (_OPEN_DOCUMENT in data[:200] or is_binary)

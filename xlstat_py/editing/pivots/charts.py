@@ -10,7 +10,7 @@ from ...model.document.trees import Element, local_name
 from ...syntax.address_text import parse_range, split_sheet
 from ...syntax.addresses import Rect, column_letters, quote_sheet
 from ...values.cells import Scalar
-from ..chart_caches import ChartCache, point_of, store_cache
+from ..chart_caches import ChartCache, charts_of, point_of, store_cache
 from .axes import Axis
 from .captions import Wording
 from .drawing import Drawing
@@ -21,8 +21,7 @@ _OWN_TO_A_SERIES = "spPr", "dPt", "extLst"
 
 def _charts(book: Book, pivot: Placed) -> Iterator[str]:
     parts, name = book.parts, book.parts.tree(pivot.part).get("name")
-    drawings = [drawing for sheet in book.sheets if sheet.part for drawing in parts.related(sheet.part, "drawing")]
-    for chart in (chart for drawing in drawings for chart in parts.related(drawing, "chart")):
+    for _, chart in charts_of(book, parts):
         source = parts.tree(chart).findtext("{*}pivotSource/{*}name") or ""
         if split_sheet(source.partition("]")[2] or source, lenient=True) == (pivot.sheet.name, name):
             yield chart
