@@ -31,3 +31,14 @@ def test_lanes_equal_elements(body, monkeypatch):
     together = [repr(book.evaluate(formula)) for formula in formulas]
     monkeypatch.setattr(lambdas, "_WORTH_LANES", 10**9)
     assert [repr(book.evaluate(formula)) for formula in formulas] == together
+
+
+def test_a_lambda_keeps_the_variables_that_it_was_made_with():
+    assert book_with().evaluate("=LET(x,1,LET(f,LAMBDA(x),x,2,f()*10+x))") == 12
+
+
+def test_many_lambdas_in_one_let_take_lanes():
+    """Each has only the variables that it uses, or parting the lanes would double the work for each."""
+    functions = ",".join(f"f_{at},LAMBDA(n,n+{at})" for at in range(40))
+    formula = f"=LET({functions},SUM(MAP(SEQUENCE(50),LAMBDA(x,IF(x>25,f_39(x),0)))))"
+    assert book_with().evaluate(formula) == sum(range(26 + 39, 51 + 39))

@@ -37,6 +37,8 @@ class Recursion:
     def __init__(self, meter: Meter) -> None:
         self._meter = meter
         self._running: dict[Lazy, _Running] = {}
+        self.deepest = 0
+        """The greatest depth since this was last set."""
 
     def call(self, body: Lazy, frame: Frame, arguments: Sequence[Operand] | None) -> Operand:
         """`arguments` are given if nothing else decides the result. A recursion then takes each set of them once."""
@@ -46,6 +48,8 @@ class Recursion:
             raise TooDeep(frame)
         running = self._running.get(body)
         meter.depth += 1
+        if meter.depth > self.deepest:
+            self.deepest = meter.depth
         try:
             if running is None:
                 self._running[body] = _Running(frame)

@@ -43,8 +43,8 @@ class TextPool:
         self.meter = meter or Meter()
         self.texts: list[str] = []
         self._indexes: dict[str, int] = {}
-        self.derived: dict[object, Cells] = {}
-        """What others have worked out for each text, by its index."""
+        self.derived: dict[object, Any] = {}
+        """What others have worked out from texts by their indexes, in the present region."""
         self.functions: list[Any] = []
         """The LAMBDAs in arrays. No cell keeps one, so the list is emptied after each calculation."""
         self.awaited: list[Callable[[], None]] = []

@@ -17,6 +17,9 @@ from ...values.errors import VALUE, ExcelError
 
 if TYPE_CHECKING:
     from .compiler import Compiler
+    from .program import Program
+
+_WORK_OF_A_NODE = 500
 
 
 def _variable(node: Node) -> str:
@@ -39,10 +42,14 @@ def _let(compiler: Compiler, args: Sequence[Node]) -> Lazy:
         return lambda frame: VALUE
     values = [_in_scope(compiler, names[:at], node) for at, node in enumerate(args[1::2])]
     body = _in_scope(compiler, names, args[-1])
+    steps = list(zip(names, values, strict=True))
 
     def run(frame: Frame) -> Operand:
-        for name, value in zip(names, values, strict=True):
-            frame = frame.with_variables({**(frame.variables or {}), name: value(frame)})
+        # A LAMBDA takes copies of the variables that it uses, so these can be added in place.
+        variables = frame.variables.copy() if frame.variables else {}
+        frame = frame.with_variables(variables)
+        for name, value in steps:
+            variables[name] = value(frame)
         return body(frame)
 
     return run
@@ -53,24 +60,47 @@ def _lambda(compiler: Compiler, args: Sequence[Node]) -> Lazy:
     if not args or not all(names):
         return lambda frame: VALUE
     least = sum(1 for node in args[:-1] if isinstance(node, tree.Name) and not node.optional)
-    body = _in_scope(compiler, names, args[-1])
-
-    program, is_closed = compiler.program, not compiler.variables
+    body, nodes = _in_scope(compiler, names, args[-1]), list(tree.walk(args[-1]))
+    used = {node.name.lower() for node in nodes if type(node) is tree.Name or type(node) is tree.Call}
+    captured = list(used.intersection(compiler.variables).difference(names))
+    program, is_named, most = compiler.program, compiler.bound is not None, len(names)
     # Every call is charged for a short body, and this is for the rest of a long one.
-    work = 500 * max(0, sum(1 for _ in tree.walk(args[-1])) - 20)
+    work = _WORK_OF_A_NODE * max(0, len(nodes) - 20)
+
+    def charged(frame: Frame) -> Operand:
+        frame.host.meter.work(work)
+        return body(frame)
+
+    run = charged if work else body
 
     def call(frame: Frame, values: list[Operand]) -> Operand:
-        if not least <= len(values) <= len(names):
-            return VALUE
-        if work:
-            frame.host.meter.work(work)
-        variables = dict(frame.variables or {})
-        variables.update(zip(names, values + [OMITTED] * len(names), strict=False))
-        is_pure = is_closed and not program.traits
-        return frame.host.nested(body, frame.with_variables(variables), values if is_pure else None)
+        if len(values) != most:
+            if not least <= len(values) < most:
+                return VALUE
+            values = values + [OMITTED] * (most - len(values))
+        variables = dict(zip(names, values))  # noqa: B905 - a keyword makes it twice as slow
+        if captured:
+            variables.update(frame.variables)  # type: ignore[arg-type]
+            return frame.host.nested(run, frame.with_variables(variables), None)
+        if is_named and program.is_self_contained:
+            return frame.host.remembered(run, frame, values, variables)
+        return frame.host.nested(run, frame.with_variables(variables), None if program.traits else values)
 
-    counts = range(least, len(names) + 1)
-    return lambda frame: Lambda(call, frame, counts)
+    def capturing(frame: Frame) -> Operand:
+        variables: Any = frame.variables
+        return Lambda(call, frame.with_variables({name: variables[name] for name in captured}), counts)
+
+    counts = range(least, most + 1)
+    return capturing if captured else lambda frame: Lambda(call, _bare(frame), counts)
+
+
+def _bare(frame: Frame) -> Frame:
+    return frame if frame.variables is None else frame.with_variables(None)
+
+
+def named_value(program: Program, run: Lazy) -> Lazy:
+    """A defined name that is no LAMBDA, and may be the same wherever it is used."""
+    return lambda frame: frame.host.remembered(run, frame, [], None) if program.is_self_contained else run(frame)
 
 
 FORMS: dict[str, Callable[[Compiler, Sequence[Node]], Lazy]] = {"LET": _let, "LAMBDA": _lambda}
@@ -84,7 +114,7 @@ def invocation(compiler: Compiler, callee: Lazy, nodes: Sequence[Node]) -> Lazy:
         if type(found) is np.ndarray and found.shape == (1, 1):
             found = first_value(found)
         if type(found) is Lambda:
-            return found.call([arg(frame) for arg in args])
+            return found.body(found.frame, [arg(frame) for arg in args])
         return found if isinstance(found, ExcelError) else VALUE
 
     return run
@@ -105,7 +135,7 @@ def built_in_as_lambda(function: Function) -> Lazy:
         return function.apply(frame, [prepared(frame, p.kind, v) for p, v in zip(parameters, values, strict=True)])
 
     counts = range(function.signature.least, function.signature.most + 1)
-    return lambda frame: Lambda(call, frame, counts, function.names[0])
+    return lambda frame: Lambda(call, _bare(frame), counts, function.names[0])
 
 
 def _one_by_one(frame: Frame) -> Operand:

@@ -12,13 +12,14 @@ from ...functions.declaring.frame import Frame, Lazy, Operand
 from ...functions.declaring.operands import stretch
 from ...functions.declaring.parameters import KINDS, CallStyle
 from ...functions.declaring.registry import Function
+from ...functions.declaring.runners.ways import Applier
 from ...model.blocks import Mode
 from ...model.grids import Area, MovingArea, reference
 from ...syntax import tree
 from ...syntax.tree import Node
 from ...values.errors import VALUE
 from . import whole_columns
-from .program import constant, uncalculable
+from .program import Program, constant, uncalculable
 
 if TYPE_CHECKING:
     from .compiler import Compiler
@@ -32,16 +33,13 @@ def application(
     signature, is_sampled = function.signature, nodes is compiler.sampled
     if cause := signature.refusal(len(nodes)):
         return uncalculable(f"{name} {cause}", VALUE)
-    if function.volatile:
-        compiler.program.own_traits.add("volatile")
-    if function.indirect:
-        compiler.program.own_traits.add("indirect")
+    note_traits(compiler.program, function)
     parameters = signature.parameters(len(nodes))
     chooses = any(parameter.kind is _LAZY for parameter in parameters)
     args: list[Callable[[Frame], Any]] = []
     for node, parameter in zip(nodes, parameters, strict=True):
         if parameter.kind is _LAZY:
-            args.append(constant(compiler.compile(node, array, as_value)))
+            args.append(compiler.compile(node, array, as_value))
         elif not parameter.kind.takes_value:
             if not function.reads and not args and isinstance(node, tree.Reference):
                 args.append(compiler.reference(node, array, False, is_read=False))
@@ -60,11 +58,13 @@ def application(
     if nodes is compiler.outermost and tests_any_value:
         args = list(map(_filling_the_range, args))
     apply = compiler.by_sheet_rules(function, len(args), compiler.applier(function, len(args), as_value))
-
-    def in_full(frame: Frame) -> Operand:
-        return apply(frame, [arg(frame) for arg in args])
-
-    run: Lazy = in_full
+    lazy = [parameter.kind is _LAZY for parameter in parameters] if chooses else []
+    if lazy and lazy.count(False) == 1 and not lazy[0]:
+        run = _choice(apply, args[0], args[1:])
+    elif lazy:
+        run = _call(apply, [constant(arg) if is_lazy else arg for arg, is_lazy in zip(args, lazy, strict=True)])
+    else:
+        run = _call(apply, args)
     if (array or function.arrays) and not function.first_cell:
         use: Use = "value" if as_value or signature.single_result else "sample" if is_sampled else "any"
         run = whole_columns.shortened(compiler, function, nodes, args, use, run)
@@ -72,6 +72,46 @@ def application(
         return run
     compiler.program.may_spill |= function.first_cell and not array
     return run if signature.single_result or chooses else compiler.valued(run, array, as_value)
+
+
+def note_traits(program: Program, function: Function) -> None:
+    if function.volatile:
+        program.own_traits.add("volatile")
+    if function.indirect:
+        program.own_traits.add("indirect")
+    program.has_place |= function.asks_place
+
+
+def chained(first: Lazy, steps: list[tuple[Applier, Lazy]]) -> Lazy:
+    """Operators of one rank, each with its right operand."""
+    if len(steps) == 1:
+        return _call(steps[0][0], [first, steps[0][1]])
+
+    def run(frame: Frame) -> Operand:
+        value = first(frame)
+        for apply, other in steps:
+            value = apply(frame, [value, other(frame)])
+        return value
+
+    return run
+
+
+def _choice(apply: Applier, test: Lazy, branches: list[Lazy]) -> Lazy:
+    return lambda frame: apply(frame, [test(frame), *branches])
+
+
+def _call(apply: Applier, args: list[Lazy]) -> Lazy:
+    """The usual counts are spelled out, because a comprehension costs as much as a simple function."""
+    if len(args) == 1:
+        (first,) = args
+        return lambda frame: apply(frame, [first(frame)])
+    if len(args) == 2:
+        first, second = args
+        return lambda frame: apply(frame, [first(frame), second(frame)])
+    if len(args) == 3:
+        first, second, third = args
+        return lambda frame: apply(frame, [first(frame), second(frame), third(frame)])
+    return lambda frame: apply(frame, [arg(frame) for arg in args])
 
 
 def _first_cell(operand: Lazy) -> Lazy:

@@ -249,7 +249,7 @@ class _Writer:
             # An aggregate treats text and logicals in a reference otherwise than those that it is handed.
             listed = ", ".join(self._as.unless_number(arg, "refuse" if is_sample else "unbox") for arg in args)
             frame = "frame_at(here)" if signature.takes_frame else "frame"
-            call = f"{self._passed(function.once(len(args)))}({frame}, [{listed}])"
+            call = f"{self._passed(function.applier(len(args)))}({frame}, [{listed}])"
             return Code(f"logical({call})", Form.LOGICAL) if logical else Code(f"box({call})", Form.BOXED)
         texts = [self._as.number(arg, coerced, function.keeps_infinity) for arg in args]
         if function.arithmetic:

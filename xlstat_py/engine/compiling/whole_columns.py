@@ -58,9 +58,15 @@ def _where_it_pays(compiler: Compiler, full: Lazy, compile_short: Callable[[Comp
     program, later = compiler.program, copy(compiler)
     later.shortenings += 1
     compiled: list[Lazy | None] = []
+    is_hopeless = False
 
     def run(frame: Frame) -> Operand:
-        if compiled == [None] or (rows := _rows_read(program, frame)) * max(frame.size, 4) < WORTH_CHOOSING:
+        nonlocal is_hopeless
+        if is_hopeless:
+            return full(frame)
+        rows = _rows_read(program, frame)
+        is_hopeless = not rows or compiled == [None]
+        if rows * max(frame.size, 4) < WORTH_CHOOSING:
             return full(frame)
         if not compiled:
             later.program = Program()  # All that it reads is known already.
@@ -112,13 +118,17 @@ def shortened(
     if signature.style is CallStyle.SPECIAL or function.volatile or function.indirect:
         return full
     places = [at for at, each in enumerate(signature.parameters(len(nodes))) if not each.kind.takes_value]
-    if all(type(nodes[at]) not in _EXPRESSIONS for at in places):
+    if not any(type(node := nodes[at]) in _EXPRESSIONS and not _is_variable(compiler, node) for at in places):
         return full
     skips = function.skips or skipping.NOTHING
     if signature.style is CallStyle.SAMPLE:
         skips = function.skips or skipping.uncounted(signature.fixed[0].kind)
     places = [at for at in places if at in skips.deciding or at in skips.carried]
     return _where_it_pays(compiler, full, partial(_short_call, function, skips, nodes, args, places, use))
+
+
+def _is_variable(compiler: Compiler, node: Node) -> bool:
+    return type(node) is tree.Name and compiler.is_variable(node)
 
 
 def _short_call(

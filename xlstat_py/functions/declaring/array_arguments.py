@@ -65,6 +65,8 @@ def truths_of(cells: Cells) -> Mask:
 
 def positions_of(grid: Grid, count: int) -> np.ndarray:
     """A vector of positions from 1 to `count`, truncated. Each may be negative, and keeps its sign."""
+    if grid.size == 1 and type(number := grid.at(0, 0)) is float and 1 <= abs(number) <= count:
+        return np.array([int(number)])
     positions = np.trunc(_converted(vector_of(grid), to_number))
     if np.any((positions == 0) | (abs(positions) > count)):
         raise Fail(VALUE)

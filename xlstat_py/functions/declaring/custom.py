@@ -23,8 +23,8 @@ def custom_function(name: str, body: Callable[..., Any], to_operand: Callable[[A
     if declares(name, 0):
         raise InputError(f"{name} cannot be a worksheet function: it is a part of the formula language")
     # Like a LAMBDA it has no name of its own, so nothing can take it for the built-in function that it replaces.
-    # Excel takes any macro for one that may give a reference.
-    function = Function(("",), guarded, volatile=volatile, gives_reference=True)
+    # Excel takes any macro for one that may give a reference. Nor can we know what else it looks at.
+    function = Function(("",), guarded, volatile=volatile, gives_reference=True, asks_place=True)
     try:
         signature = function.signature
     except (TypeError, AttributeError) as error:

@@ -44,6 +44,8 @@ class Traits(TypedDict, total=False):
     """The result is a reference to cells that the formula does not name, as with OFFSET."""
     spills_from: bool
     """The result is the range that spills from the argument's cell."""
+    asks_place: bool
+    """Whether it may matter where the formula or an argument stands. So by default with a `Frame` or an `Area`."""
     reads: bool
     """False if only the place of the first argument matters, as with ROW."""
 
@@ -82,6 +84,8 @@ class Traits(TypedDict, total=False):
     """`on_floats`, or else the body itself, uses only + - * /, so a generated loop can spell it out."""
     keeps_infinity: bool
     """An argument that has overflowed gives infinity or NaN, so only the result has to be checked."""
+    of_kind: bool
+    """The result is the same for all numbers, and likewise for all texts and for both logicals."""
     picks: Picks
     """The result is an argument: as with IF, IFS or CHOOSE, or the first unless it is an error or no number.
 
@@ -94,7 +98,7 @@ class Declaration:
 
     arrays = toolpak = options_first = first_cell = gives_reference = False
     volatile = indirect = spills_from = is_subtotal = False
-    keeps_nan = by_element = gives_whole_array = arithmetic = keeps_infinity = False
+    keeps_nan = by_element = gives_whole_array = arithmetic = keeps_infinity = of_kind = False
     reads = True
     lotus = listed_under = compares = ""
     repeat: tuple[str, ...] = ()
@@ -106,6 +110,8 @@ class Declaration:
     of_zero: OfZero | None = None
     on_floats: Callable[..., Any] | None = None
     picks: Picks | None = None
+    shortcut: Callable[..., Any] | None = None
+    """See `registry.shortcut`."""
 
     def __init__(self, names: tuple[str, ...], body: Callable[..., Any], **traits: Unpack[Traits]) -> None:
         self.names, self.body = names, body
@@ -117,6 +123,10 @@ class Declaration:
     @cached_property
     def signature(self) -> Signature:
         return Signature(unwrap(self.body), self.repeat)
+
+    @cached_property
+    def asks_place(self) -> bool:
+        return self.signature.needs_places
 
     def needs_reference(self, position: int) -> bool:
         if self.references is not None:

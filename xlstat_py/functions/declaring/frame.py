@@ -57,6 +57,8 @@ class Host(Protocol):
     meter: Meter
     nested: Callable[[Lazy, Frame, list[Operand] | None], Operand]
     """Evaluates the body of a LAMBDA or a name that may call itself, given the arguments that decide it."""
+    remembered: Callable[[Lazy, Frame, list[Operand], dict[str, Operand] | None], Operand]
+    """The same where no cell has a say either, given the arguments and the variables that hold them."""
 
     def resolve(self, frame: Frame, text: str) -> Operand:
         """What a reference, name or table reference in A1 style stands for, or #REF!."""

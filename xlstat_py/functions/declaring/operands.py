@@ -11,8 +11,13 @@ from ...model.grids import Area, AreaArray, Areas, Array, MovingArea, check_arra
 from ...syntax.addresses import Rect
 from ...values.cells import ERROR_CELLS, LARGEST, MAX_TEXT_LENGTH, Cells, Scalar, logical_cells, tidy_cells, tidy_number
 from ...values.environment import pool
-from ...values.errors import CALC, NA, NUM, VALUE, Fail
-from .frame import OMITTED, Frame, Lambda, Operand
+from ...values.errors import CALC, NA, NUM, VALUE, ExcelError, Fail
+from .frame import OMITTED, Frame, Lambda, Omitted, Operand
+
+SINGLE_VALUES = {float, str, bool, type(None), ExcelError, Omitted}
+REFERENCES = {Area, MovingArea, AreaArray, Areas}
+_LOGICAL_ARRAYS = tuple(np.broadcast_to(logical_cells(np.arange(2)), (1, 1, 2)).T)
+"""FALSE and TRUE, which cannot be written to."""
 
 
 def dereference(frame: Frame, operand: Operand) -> Operand:
@@ -89,6 +94,14 @@ def boxed(value: Operand) -> Any:
     if type(value) is np.ndarray:
         return value
     return np.float64(value if type(value) is float else pool().box(first_value(value)))
+
+
+def array_of_one(value: Scalar) -> Cells:
+    if type(value) is bool:
+        return _LOGICAL_ARRAYS[value]
+    array = np.empty((1, 1))
+    array[0, 0] = value if type(value) is float else pool().box(value)
+    return array
 
 
 def unboxed(cells: Cells) -> Operand:

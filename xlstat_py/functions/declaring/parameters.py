@@ -30,7 +30,7 @@ from ...values.coercion import numbers_of, to_integer, to_logical, to_number, to
 from ...values.environment import pool
 from ...values.errors import VALUE, ExcelError, Fail
 from .frame import Lambda, Operand
-from .operands import boxed
+from .operands import array_of_one, first_value
 
 AnyValue: TypeAlias = Scalar
 """One value. Unlike with `Scalar`, an error reaches the function."""
@@ -80,19 +80,19 @@ class ParameterKind(NamedTuple):
 
 
 def to_grid(operand: Operand) -> Grid:
-    if isinstance(operand, Grid):
-        return operand
     if type(operand) is np.ndarray:
         return Array(operand)
+    if isinstance(operand, Grid):
+        return operand
     if isinstance(operand, ExcelError):
         raise Fail(operand)
     if isinstance(operand, Areas | AreaArray):
         raise Fail(VALUE)
-    return Array(np.full((1, 1), boxed(operand)), typed=True)
+    return Array(array_of_one(first_value(operand)), typed=True)
 
 
 def _to_any_grid(operand: Operand) -> Grid:
-    return Array(np.full((1, 1), boxed(operand)), typed=True) if isinstance(operand, ExcelError) else to_grid(operand)
+    return Array(array_of_one(operand), typed=True) if isinstance(operand, ExcelError) else to_grid(operand)
 
 
 def _to_areas(operand: Operand) -> Grid | Areas:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
@@ -11,15 +11,13 @@ from typing import Any, TypeVar, Unpack
 import numpy as np
 
 from ...model.grids import MovingArea
-from ...values.cells import is_number, tidy_number
+from ...values.cells import is_number
 from ...values.coercion import to_integer, to_number
 from ...values.errors import NUM, Fail
 from .declaration import Declaration, Traits
-from .floats import LEAVING
 from .frame import Frame, Operand
-from .parameters import CallStyle
 from .runners import RUNNERS
-from .runners.general import call_once, converters
+from .runners.ways import Applier, by_types
 
 F = TypeVar("F", bound=Callable[..., Any])
 _COMMON_FAMILIES = """
@@ -32,8 +30,6 @@ _IN_BULK = {np.ndarray, MovingArea}
 
 class Function(Declaration):
     """A declaration with the ways to apply it."""
-
-    shortcut: Callable[..., Operand] | None = None
 
     def apply(self, frame: Frame, args: list[Operand]) -> Operand:
         try:
@@ -62,36 +58,15 @@ class Function(Declaration):
     def _runner(self) -> Callable[[Function, Frame, list[Operand]], Operand]:
         return RUNNERS[self.signature.style]
 
-    def applier(self, count: int) -> Callable[[Frame, list[Operand]], Operand]:
-        """`apply` for this many arguments, trying `on_floats` first if they are all plain numbers."""
-        if not (on_floats := self.on_floats):
-            return self.apply
-        if count in self._appliers:
-            return self._appliers[count]
-        apply, floats, is_sample = self.apply, [float] * count, self.signature.style is CallStyle.SAMPLE
-
-        def apply_to_floats(frame: Frame, args: list[Operand]) -> Operand:
-            if list(map(type, args)) == floats:
-                try:
-                    result = on_floats(args) if is_sample else on_floats(*args)
-                    return result if type(result) is bool else tidy_number(float(result))
-                except LEAVING:
-                    pass
-            return apply(frame, args)
-
-        return self._appliers.setdefault(count, apply_to_floats)
+    def applier(self, count: int) -> Applier:
+        """`apply` for this many arguments, but faster where they are single values."""
+        if count not in self._appliers:
+            self._appliers[count] = by_types(self, count, self.apply)
+        return self._appliers[count]
 
     @cached_property
-    def _appliers(self) -> dict[int, Callable[[Frame, list[Operand]], Operand]]:
+    def _appliers(self) -> dict[int, Applier]:
         return {}
-
-    def once(self, count: int) -> Callable[[Frame, list[Operand]], Operand]:
-        """`apply` for one cell whose arguments need no lifting."""
-        return (
-            partial(call_once, self, converters(self, count))
-            if self.signature.style is CallStyle.GENERAL
-            else self.apply
-        )
 
 
 _FUNCTIONS: dict[str, Function] = {}

@@ -13,7 +13,7 @@ import numpy as np
 
 from ....model.grids import Area, AreaArray
 from ....values.cells import MAX_TEXT_LENGTH, Cells, tidy_cells
-from ....values.coercion import to_integer, to_number, to_text, to_value
+from ....values.coercion import to_integer, to_logical, to_number, to_text, to_value
 from ....values.environment import pool
 from ....values.errors import NA, NUM, VALUE, Fail
 from ..declaration import Declaration
@@ -25,7 +25,13 @@ from .lanes import distinct_arguments, each_lane, per_lane
 _FEW, _RESULTS_AT_ONCE = 12, 4096
 _WORK_OF_A_REFERENCE = 12_000
 _NEVER_LIFTED = {float, str, bool, type(None), Area}
-_UNCHANGED_BY: dict[Any, set[type]] = {to_number: {float}, to_text: {str}, to_value: {float, str, bool, type(None)}}
+_UNCHANGED_BY: dict[Any, set[type]] = {
+    to_number: {float},
+    to_text: {str},
+    to_logical: {bool},
+    to_value: {float, str, bool, type(None)},
+    **{KINDS[name].convert: {Area} for name in ("Grid", "Grid | Areas", "Area")},
+}
 
 
 @cache
@@ -55,6 +61,12 @@ def _converter(
         return convert(operand)
 
     return converter
+
+
+def needs_converting(function: Declaration, types: Sequence[type]) -> list[int]:
+    """The positions of the arguments that the body does not take as they are."""
+    kinds = [parameter.kind for parameter in function.signature.parameters(len(types))]
+    return [at for at, kind in enumerate(kinds) if types[at] not in _UNCHANGED_BY.get(kind.convert, ())]
 
 
 def check_options(function: Declaration, args: Sequence[Operand]) -> None:

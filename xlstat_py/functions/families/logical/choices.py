@@ -9,10 +9,9 @@ import numpy as np
 
 from ....values.cells import ERROR_CELLS, Cells, bits, is_blank, is_error, is_number, is_true
 from ....values.coercion import numbers_of, to_integer, to_logical
-from ....values.environment import pool
 from ....values.errors import NA, VALUE, ExcelError, Fail
 from ...declaring.frame import OMITTED, Frame, Lazy, Operand, take_lanes
-from ...declaring.operands import align, boxed, dereference, first_value, unboxed
+from ...declaring.operands import align, array_of_one, boxed, dereference, first_value
 from ...declaring.parameters import Logicals, Truths, Value
 from ...declaring.registry import declaration, function, operator
 from ...declaring.skipping import REPEATS
@@ -23,14 +22,32 @@ def _result(branch: Lazy | Operand, frame: Frame) -> Operand:
     return 0.0 if result is OMITTED else result
 
 
+def _options(frame: Frame, branches: Sequence[Lazy | Operand]) -> list[Operand]:
+    return [dereference(frame, _result(each, frame)) for each in branches]
+
+
+def _by_element(frame: Frame, choices: Cells, options: list[Operand]) -> Cells:
+    choices, *options = align(frame, [choices, *options])
+    results = choices
+    for index, option in enumerate(options):
+        results = np.where(choices == index, boxed(option), results)
+    return results
+
+
+def _of_one(frame: Frame, index: int, branches: Sequence[Lazy | Operand], blank: float | None) -> Cells:
+    """For a choice that is an array of one value. Any branch that is a larger array gives the result its size."""
+    options = _options(frame, branches)
+    for option in options:
+        if type(option) is np.ndarray and option.shape != (1, 1):
+            results = _by_element(frame, array_of_one(float(index)), options)
+            return results if blank is None else _blank_as_zero(results)
+    return array_of_one(blank if (value := first_value(options[index])) is None else value)
+
+
 def choose_branch(frame: Frame, choices: Cells, branches: Sequence[Lazy | Operand]) -> Operand:
     """Pick a branch by index in each lane or element. A branch is evaluated only for the lanes that take it."""
     if choices.ndim > 1:
-        choices, *options = align(frame, [choices, *[dereference(frame, _result(each, frame)) for each in branches]])
-        results = choices
-        for index, option in enumerate(options):
-            results = np.where(choices == index, boxed(option), results)
-        return results
+        return _by_element(frame, choices, _options(frame, branches))
     results = choices.copy()
     for index, branch in enumerate(branches):
         lanes = (choices == index).nonzero()[0]
@@ -47,8 +64,9 @@ def choose_branch(frame: Frame, choices: Cells, branches: Sequence[Lazy | Operan
 
 
 def _blank_as_zero(value: Value) -> Value:
-    cells = boxed(value)
-    return unboxed(np.where(is_blank(cells), 0.0, cells))
+    if type(value) is np.ndarray:
+        return np.where(is_blank(value), 0.0, value)
+    return 0.0 if (value := first_value(value)) is None else value
 
 
 def _select(frame: Frame, choices: Cells, branches: Sequence[Lazy]) -> Operand:
@@ -61,17 +79,19 @@ def _false(frame: Frame) -> bool:
     return False
 
 
-@function("IF", by_element=True, gives_reference=True, picks="by condition")
+@function("IF", by_element=True, gives_reference=True, picks="by condition", asks_place=False)
 def if_(frame: Frame, logical_test: Value, value_if_true: Lazy, value_if_false: Lazy = _false) -> Operand:
     """One value if a condition holds and another if it does not."""
     if type(logical_test) is not np.ndarray:
         holds = logical_test if type(logical_test) is bool else to_logical(first_value(logical_test))
         return _result(value_if_true if holds else value_if_false, frame)
+    if logical_test.shape == (1, 1) and type(value := first_value(logical_test)) in (bool, float):
+        return _of_one(frame, not value, (value_if_true, value_if_false), 0.0)
     truths = numbers_of(logical_test, to_logical)
     return _select(frame, np.where(is_number(truths), truths == 0, truths), [value_if_true, value_if_false])
 
 
-@function("CHOOSE", by_element=True, gives_reference=True, picks="by position", listed_under="lookup")
+@function("CHOOSE", by_element=True, gives_reference=True, picks="by position", listed_under="lookup", asks_place=False)
 def choose(frame: Frame, index_num: Value, value1: Lazy, *values: Lazy) -> Operand:
     """The value at a position in the list."""
     values = (value1, *values)
@@ -83,15 +103,17 @@ def choose(frame: Frame, index_num: Value, value1: Lazy, *values: Lazy) -> Opera
     return _select(frame, np.where(is_number(numbers), indexes, numbers), values)
 
 
-@function("IFERROR", by_element=True, picks="first")
+@function("IFERROR", by_element=True, picks="first", asks_place=False)
 def iferror(frame: Frame, value: Value, value_if_error: Lazy) -> Operand:
     """A value, or another if it is an error."""
     if type(value) is not np.ndarray:
         return _result(value_if_error if isinstance(value, ExcelError) else value, frame)
+    if value.shape == (1, 1):
+        return _of_one(frame, type(first_value(value)) is ExcelError, (value, value_if_error), None)
     return choose_branch(frame, is_error(value).astype(np.float64), [value, value_if_error])
 
 
-@function("IFNA", by_element=True, picks="first")
+@function("IFNA", by_element=True, picks="first", asks_place=False)
 def ifna(frame: Frame, value: Value, value_if_na: Lazy) -> Operand:
     """A value, or another if it is #N/A."""
     if type(value) is not np.ndarray:
@@ -99,9 +121,13 @@ def ifna(frame: Frame, value: Value, value_if_na: Lazy) -> Operand:
     return choose_branch(frame, (bits(value) == bits(boxed(NA))).astype(np.float64), [value, value_if_na])
 
 
-@function("IFS", gives_reference=True, picks="by first condition")
+@function("IFS", gives_reference=True, picks="by first condition", asks_place=False)
 def ifs(frame: Frame, logical_test: Value, value_if_true: Lazy, *more: Lazy) -> Operand:
     """The value of the first condition that holds."""
+    at = 0
+    while logical_test is False and at + 1 < len(more):
+        logical_test, value_if_true, at = dereference(frame, more[at](frame)), more[at + 1], at + 2
+    more = more[at:]
 
     def rest(inner: Frame) -> Operand:
         return declaration(ifs).apply(inner, [dereference(inner, more[0](inner)), *more[1:]]) if len(more) > 1 else NA
@@ -109,18 +135,22 @@ def ifs(frame: Frame, logical_test: Value, value_if_true: Lazy, *more: Lazy) -> 
     return if_(frame, logical_test, value_if_true, rest)
 
 
-@function("SWITCH", gives_reference=True)
+@function("SWITCH", gives_reference=True, asks_place=False)
 def switch(frame: Frame, expression: Value, value1: Lazy, result1: Lazy, *more: Lazy) -> Operand:
     """The result that belongs to the first value equal to an expression, or a default."""
     cases = (value1, result1, *more)
     wanted, *values = map(_blank_as_zero, [expression, *[dereference(frame, case(frame)) for case in cases[0:-1:2]]])
-    tests = [operator("=").apply(frame, [wanted, value]) for value in values]
+    equals = operator("=").applier(2)
+    tests = [equals(frame, [wanted, value]) for value in values]
     results = [*cases[1::2], cases[-1] if len(cases) % 2 else NA]
+    if np.ndarray not in map(type, tests):
+        for test, result in zip(tests, results, strict=False):
+            if test is not False:
+                return _result(result, frame) if test is True else test
+        return _result(results[-1], frame)
     choices: Cells = np.array(float(len(tests)))
     for index, test in reversed(list(enumerate(map(boxed, align(frame, tests))))):
         choices = np.where(is_error(test), test, np.where(is_true(test), index, choices))
-    if not choices.ndim:
-        return _result(results[to_integer(pool().unbox(choices.item()))], frame)
     return choose_branch(frame, choices, results)
 
 

@@ -75,7 +75,7 @@ def _grid(frame: Frame, operand: Operand) -> Grid:
     return KINDS["AnyGrid"].convert(operand)
 
 
-@function("MAP")
+@function("MAP", asks_place=False)
 def map_(frame: Frame, array1: Operand, *arrays_and_lambda: Operand) -> Operand:
     """An array of a LAMBDA's results for each element."""
     *arrays, last = array1, *arrays_and_lambda
@@ -97,13 +97,13 @@ def _accumulate(frame: Frame, *args: Operand) -> Iterator[Operand]:
         yield total
 
 
-@function("REDUCE", gives_reference=True)
+@function("REDUCE", gives_reference=True, asks_place=False)
 def reduce(frame: Frame, initial_value: Operand, array: Operand, function: Operand = OMITTED) -> Operand:
     """One value, made by applying a LAMBDA to the result so far and each element."""
     return deque(_accumulate(frame, initial_value, array, function), maxlen=1)[0]
 
 
-@function("SCAN")
+@function("SCAN", asks_place=False)
 def scan(frame: Frame, initial_value: Operand, array: Operand, function: Operand = OMITTED) -> Operand:
     """Each of the intermediate values of REDUCE."""
     shape = _grid(frame, initial_value if function is OMITTED else array).shape
