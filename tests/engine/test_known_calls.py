@@ -20,7 +20,7 @@ def calculated(body):
     book.define_name("Place", "=ROW()+0")
     book.define_name("Adder", "=LAMBDA(a,LAMBDA(b,SUM(a)+b))")
     book.define_name("Tried", f"=LAMBDA(x,{body})")
-    for letter, argument in zip("FGHIJKLM", ARGUMENTS, strict=True):
+    for col, argument in zip("FGHIJKLM", ARGUMENTS, strict=True):
         book[f"{letter}2:{letter}{LAST}"] = (
             f'=IFERROR(TEXTJOIN("|",FALSE,ROWS(Tried({argument})),Tried({argument})),A2)'
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ from .meter import Meter
 
 _BYTES_OF_A_TEXT = 150
 _WORK_OF_A_TEXT = 700
+_FEW = 8
 _WORK_OF_A_VALUE = 400
 """A value is taken out of an array so that Python can work on it."""
 
@@ -108,12 +109,12 @@ class TextPool:
 
     def box_texts(self, texts: list[str]) -> Cells:
         indexes = self._indexes
-        found = [indexes.setdefault(text, len(indexes)) for text in texts]
+        found = np.fromiter(map(indexes.setdefault, texts, map(len, repeat(indexes))), np.int64, len(texts))
         new = list(islice(reversed(indexes), len(indexes) - len(self.texts)))
         self.texts += reversed(new)
         self.meter.work(sum(map(len, texts)) + _WORK_OF_A_TEXT * len(texts))
         self.meter.take(sum(map(len, new)) + _BYTES_OF_A_TEXT * len(new))
-        return text_cells(np.array(found, np.int64))
+        return text_cells(found)
 
     def box_rows(self, rows: Iterable[Iterable[Scalar]]) -> Cells:
         return np.array([[self.box(value) for value in row] for row in rows], dtype=np.float64)
@@ -122,8 +123,10 @@ class TextPool:
         """The values in reading order."""
         self.meter.array(cells.size, _WORK_OF_A_VALUE)
         flat = cells.ravel()
+        if len(flat) <= _FEW:
+            return list(map(self.unbox, flat.tolist()))
         others = np.isnan(flat).nonzero()[0]
-        if len(others) == len(flat) > 16 and is_text(flat).all():
+        if len(others) == len(flat) and is_text(flat).all():
             return list(map(self.texts.__getitem__, (bits(flat) & PAYLOAD).tolist()))
         values: list[Scalar] = flat.tolist()
         for at, pattern in zip(others.tolist(), bits(flat[others]).tolist(), strict=True):

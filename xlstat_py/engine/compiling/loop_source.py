@@ -13,19 +13,19 @@ from .loop_values import NAMES
 LOOP = """
 def run(columns, out, general, {shared}):
     for here, {varying} in columns:
-        {loads}
-        try:
-            if out[here] == out[here]:
-                raise ArithmeticError
-            out[here] = {result}
-        except Exception:
-            general(here)
+        if out[here] != out[here]:
+            {loads}
+            try:
+                out[here] = {result}
+            except Exception:
+                general(here)
         yield
 """
-"""Each step hands a cell to `general` if it has a result already, or if anything about it is unusual."""
+"""Each step passes over a cell that has a number already, and hands it to `general` if anything is unusual."""
 ONE_CELL = """
 def run({shared}):
-    def cell(here, {varying}):
+    def cell(lane):
+        here, {varying} = lane
         {loads}
         try:
             return {result}

@@ -41,7 +41,9 @@ def _refuse(cell: float) -> Any:
 
 def _zero(cell: float) -> float:
     """Where a number is wanted, and at the end of a formula, a blank is 0."""
-    return 0.0 if _bits(cell) == BLANK_BITS else _refuse(cell)
+    if (pattern := _bits(cell)) == BLANK_BITS:
+        return 0.0
+    raise Waiting(cell) if pattern == PENDING_BITS else ArithmeticError
 
 
 def _sound(cell: float) -> float:

@@ -10,7 +10,7 @@ from functools import partial
 from ....model.sheet import Pending
 from ....values.errors import REF
 from ..jobs import Job, Stage
-from ..problems import Cell, cells_of, formula_cell, is_stale
+from ..problems import Cell, cells_of, is_stale
 from ..scheduler import Scheduler, Strategy
 from . import waves
 from .iteration import first_guess, iterate
@@ -33,13 +33,6 @@ class CellByCell(Strategy):
 
 def _needed(scheduler: Scheduler, cell: Cell, is_first: bool, is_guessing: bool) -> list[Cell]:
     """Calculate a cell, or else say which cells it waits for."""
-    if scheduler.book.iteration and (found := scheduler.for_this_pass(Shortcuts).calculate(cell)):
-        if found is True:
-            return []
-        sheet, address = found
-        block = scheduler.book.blocks[sheet.store.owners.item(address)]
-        if not is_first or scheduler.is_running(block):
-            return [formula_cell(block, *sheet.store.position(address))]
     may_try_waves = True
     while True:
         try:
@@ -62,10 +55,22 @@ def calculate_with_inputs(scheduler: Scheduler, first: Cell, log: list[Cell] | N
     guessed: list[Cell] = []
     cycle: list[Cell] = [] if log is None else log
     cycle_start = 0
+    shortcuts = scheduler.book.iteration and scheduler.for_this_pass(Shortcuts)
     while stack:
         cell, place = stack[-1], len(stack) - 1
         if waiting.get(cell) == place or is_stale(cell):
-            if needed := _needed(scheduler, cell, not waiting and log is None, bool(guessed) or log is not None):
+            found, is_first = shortcuts and shortcuts.calculate(cell), not waiting and log is None
+            if found is True:
+                needed = []
+            elif found and (not is_first or scheduler.is_running(found[0])):
+                waiting[cell] = place
+                if found not in waiting:
+                    stack.append(found)
+                    continue
+                needed = [found]
+            else:
+                needed = _needed(scheduler, cell, is_first, bool(guessed) or log is not None)
+            if needed:
                 waiting[cell] = place
                 looped = [other for other in needed if other in waiting]
                 if not looped:

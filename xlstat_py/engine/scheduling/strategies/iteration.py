@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from operator import sub
-from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -19,12 +17,11 @@ from ....values.meter import Exhausted
 from ..problems import Cell, cells_of, extent
 from ..scheduler import Scheduler
 from .one_formula import calculate_formula
-from .shortcuts import WORTH_A_SHORTCUT, Shortcuts
+from .shortcuts import WORTH_A_SHORTCUT, Shortcut, Shortcuts
 
 # A saved workbook has been through many recalculations, so its cycles have settled far below their tolerance.
 SETTLED = 1e-6
 _WORK_OF_A_ROUND, _WORK_OF_A_CELL = 5000, 2000
-_Step: TypeAlias = "tuple[Cell, partial[float | int] | None, Any]"
 
 
 def _last(store: CellStore) -> Cells:
@@ -41,12 +38,24 @@ def first_guess(cell: Cell) -> Cells | float:
     return np.where(is_pending(last) | is_error(last) | is_blank(last), 0.0, last)
 
 
-def _values(cells: list[Cell], layer: Callable[[CellStore], Cells]) -> list[float]:
-    return [layer(store := block.sheet.store).item(store.address(row, col)) for block, row, col in cells]
+def _values(cycle: list[Cell]) -> tuple[list[float], list[float], list[float]]:
+    """What the cells hold now, what they last held, and what the file stores for them."""
+    now, last, stored = [], [], []
+    for block, row, col in cycle:
+        store = block.sheet.store
+        now.append(store.values.item(address := store.address(row, col)))
+        stored.append(store.stored.item(address))
+        last.append(stored[-1] if store.last is None else store.last.item(address))
+    return now, last, stored
+
+
+def _value(cell: Cell) -> float:
+    store = cell[0].sheet.store
+    return store.values.item(store.address(cell[1], cell[2]))
 
 
 def _agree(first: list[float], second: list[float], limit: float) -> bool:
-    if len(first) != len(second):
+    if len(first) != len(second) or abs(first[-1] - second[-1]) > limit:
         return False
     changes = list(map(abs, map(sub, first, second)))
     if (total := sum(changes)) == total:
@@ -58,27 +67,27 @@ def iterate(
     scheduler: Scheduler, shortcuts: Shortcuts, cycle: list[Cell], guessed: list[Cell], join: Callable[[Cell], None]
 ) -> None:
     """`join` calculates a pending cell that a later round turns out to read, and adds it to `cycle`."""
-    settings = scheduler.book.iteration or Iteration()
-    if any(each != each and is_error(np.array(each)) for each in _values(guessed, lambda store: store.values)):
-        # A start from 0 often divides by it, and the error would then go round for ever.
-        for cell in guessed:
-            scheduler.results.put_guess(cell, 1.0)
-    before, after = _values(cycle, _last), _values(cycle, lambda store: store.values)
-    as_saved = _agree(before, _values(cycle, lambda store: store.stored), 0.0)
-    limit, results = settings.tolerance * (1 if as_saved else SETTLED), scheduler.results
-    steps: list[_Step] = []
-    for done in range(settings.rounds - 1):
+    (rounds, tolerance), results = scheduler.book.iteration or Iteration(), scheduler.results
+    for value in map(_value, guessed):
+        if value != value and is_error(np.array(value)):
+            # A start from 0 often divides by it, and the error would then go round for ever.
+            for cell in guessed:
+                results.put_guess(cell, 1.0)
+            break
+    after, before, stored = _values(cycle)
+    limit, settled = tolerance * (1 if _agree(before, stored, 0.0) else SETTLED), tolerance * SETTLED
+    steps: list[Shortcut | None] = []
+    for done in range(rounds - 1):
         if _agree(after, before, limit):
             break
-        before, limit, state = after, settings.tolerance * SETTLED, (len(cycle), results.resize_count)
+        before, limit, resize_count = after, settled, results.resize_count
         _charge(scheduler, cycle)
         # A small block earns its shortcut in the first rounds.
-        if not steps or (done < WORTH_A_SHORTCUT and not all(call for _, call, _ in steps)):
-            lent = {sheet: results.lend(sheet) for sheet in {cell[0].sheet for cell in cycle}}
-            steps = [(cell, shortcuts.of(cell), lent[cell[0].sheet]) for cell in cycle]
-        after = _go_round(scheduler, steps, join)
-        if state != (len(cycle), results.resize_count):
-            after, steps = _values(cycle, lambda store: store.values), []
+        if not steps or (done < WORTH_A_SHORTCUT and None in steps):
+            steps = list(map(shortcuts.of, cycle))
+        after = _go_round(scheduler, cycle, steps, join)
+        if len(steps) != len(cycle) or resize_count != results.resize_count:
+            after, steps = list(map(_value, cycle)), []
     for sheet in {cell[0].sheet for cell in cycle}:
         sheet.forget()
 
@@ -91,18 +100,23 @@ def _charge(scheduler: Scheduler, cycle: list[Cell]) -> None:
         raise
 
 
-def _go_round(scheduler: Scheduler, steps: list[_Step], join: Callable[[Cell], None]) -> list[float]:
-    found, resize_count, has_moved = [], scheduler.results.resize_count, False
-    for cell, call, out in steps:
-        try:
-            if call and not has_moved and type(result := call()) is float:
-                out[call.args[0]] = result
-                found.append(result)
-                continue
-        except Exception:  # The general path knows what to make of it.
-            pass
-        _calculate_again(scheduler, cell, join)
-        found += _values([cell], lambda store: store.values)
+def _go_round(
+    scheduler: Scheduler, cycle: list[Cell], steps: list[Shortcut | None], join: Callable[[Cell], None]
+) -> list[float]:
+    found: list[float] = []
+    resize_count, has_moved = scheduler.results.resize_count, False
+    for step in steps:
+        if step and not has_moved:
+            code, lane, out, address, _ = step
+            try:
+                if type(result := code(lane)) is float:
+                    out[address] = result
+                    found.append(result)
+                    continue
+            except Exception:  # The general path knows what to make of it.
+                pass
+        _calculate_again(scheduler, cell := cycle[len(found)], join)
+        found.append(_value(cell))
         has_moved = resize_count != scheduler.results.resize_count
     return found
 

@@ -27,7 +27,7 @@ _SCANS_BEFORE_AN_INDEX = 8
 _WORTH_AN_INDEX = 512
 _WORTH_POSITIONS = 16384
 """Up to this many cells, kept masks are combined faster than positions are narrowed."""
-_KEPT_MASKS = 64
+_KEPT_MASKS, _WORTH_NARROWING = 64, 6
 _FEW_OF_MANY = 64
 
 
@@ -38,6 +38,7 @@ class Tested:
         self.cells = grid.cells().ravel()
         self._scans = 0
         self._masks: dict[tuple[Criterion, type], Mask] = {}
+        self._positions: dict[tuple[Criterion, type], Ints | None] = {}
         self._rows: dict[tuple[Criterion, type], Ints | None] = {}
 
     @cached_property
@@ -71,9 +72,20 @@ class Tested:
         key = criterion, type(criterion.operand)
         if key not in self._masks:
             if len(self._masks) >= _KEPT_MASKS:
-                del self._masks[next(iter(self._masks))]
+                del self._masks[oldest := next(iter(self._masks))]
+                self._positions.pop(oldest, None)
             self._masks[key] = self._test(criterion)
         return self._masks[key]
+
+    def asked_again(self, criterion: Criterion) -> Ints | None:
+        """The positions that meet a criterion, if it has been tested before and few enough do."""
+        key = criterion, type(criterion.operand)
+        if key not in self._masks:
+            return None
+        if key not in self._positions:
+            is_narrow = np.count_nonzero(mask := self._masks[key]) * _WORTH_NARROWING <= len(self.cells)
+            self._positions[key] = mask.nonzero()[0] if is_narrow else None
+        return self._positions[key]
 
     @cached_property
     def _texts(self) -> tuple[SearchableTexts, Ints]:
@@ -154,6 +166,9 @@ def positions_meeting(conditions: Sequence[tuple[Tested, Criterion]]) -> Ints:
     if len(conditions) > 1 and len(conditions[0][0].cells) <= _WORTH_POSITIONS:
         return _where_all(conditions)
     equal = {at: each.equal_to(criterion) for at, (each, criterion) in enumerate(conditions) if criterion.is_equality}
+    for at, (each, criterion) in enumerate(() if equal else conditions):
+        if (known := each.asked_again(criterion)) is not None:
+            equal[at] = known
     if equal:
         first = min(equal, key=lambda at: len(equal[at]))
         positions = equal[first]

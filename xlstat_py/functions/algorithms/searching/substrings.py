@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 import numpy as np
 
-from ....values.cells import ERROR_CELLS, Cells, Ints, bits, is_number
+from ....values.cells import ERROR_CELLS, Cells, Ints, bits, fail_where, is_number
 from ....values.distinct import factorize
 from ....values.environment import pool
 from ....values.errors import VALUE
@@ -31,6 +31,11 @@ def _plain_texts(cells: Cells) -> tuple[list[str | None], Ints]:
 
 def _first_places(sought: list[str | None], texts: list[str]) -> Cells:
     """Where each of the first list is in each of the second, from 1, with one scan of them all for each."""
+    if len(sought) == 1 and (part := sought[0]) is not None:
+        # Then most texts are likely to hold it.
+        pool().meter.work(sum(map(len, texts)))
+        firsts = np.fromiter(map(str.find, texts, repeat(part)), np.float64, len(texts)) + 1
+        return fail_where(firsts == 0, VALUE, firsts)[None]
     joined, starts = "\n".join(texts), [0, *accumulate(len(text) + 1 for text in texts)]
     places = np.full((len(sought), len(texts)), ERROR_CELLS[VALUE])
     for row, part in zip(places, sought, strict=True):

@@ -16,6 +16,7 @@ from ....values.cells import MAX_TEXT_LENGTH, Cells, tidy_cells
 from ....values.coercion import to_integer, to_logical, to_number, to_text, to_value
 from ....values.environment import pool
 from ....values.errors import NA, NUM, VALUE, Fail
+from ....values.number_text import numbers_to_texts
 from ..declaration import Declaration
 from ..frame import OMITTED, Frame, Lambda, Operand, varies
 from ..operands import align, first_value, from_python
@@ -182,8 +183,7 @@ def _by_columns(function: Declaration, frame: Frame, args: Sequence[Operand]) ->
         elif (types := set(map(type, columns[at]))) == {float} and parameters[at].kind.convert is to_integer:
             columns[at] = list(map(int, columns[at]))
         elif types == {float} and parameters[at].kind.convert is to_text:
-            texts = {number: to_text(number) for number in set(columns[at])}
-            columns[at] = list(map(texts.__getitem__, columns[at]))
+            columns[at] = _as_texts(columns[at])
         elif not types <= _UNCHANGED_BY.get(parameters[at].kind.convert, set()):
             columns[at] = _each(convert[at], columns[at])
         else:
@@ -198,6 +198,11 @@ def _by_columns(function: Declaration, frame: Frame, args: Sequence[Operand]) ->
     results[usable] = _results(body, count - len(failed), [compress(column, usable.tolist()) for column in columns])
     results[list(failed)] = _boxed_results(list(failed.values()))
     return results[codes].reshape(shape)
+
+
+def _as_texts(numbers: list[float]) -> list[str]:
+    distinct = list(set(numbers))
+    return list(map(dict(zip(distinct, numbers_to_texts(distinct), strict=True)).__getitem__, numbers))
 
 
 def _results(body: Callable[..., Any], count: int, columns: Sequence[Iterable[Any]]) -> Cells:

@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import re
+from itertools import chain, repeat
+
+import numpy as np
 
 from ....model.grids import Grid, check_array_size
-from ....values.cells import Scalar
+from ....values.cells import Cells, Scalar, bits
 from ....values.coercion import to_text
 from ....values.environment import pool
 from ....values.errors import CALC, NA, VALUE, Fail
 from ....values.integers import floored
 from ...algorithms.characters import switched_on
-from ...declaring.parameters import AnyValue
-from ...declaring.registry import function
+from ...algorithms.slicing import texts_in_lanes
+from ...declaring.frame import OMITTED, Frame, Operand
+from ...declaring.operands import boxed
+from ...declaring.parameters import AnyValue, to_grid
+from ...declaring.registry import function, shortcut
 
 
 def _delimiters(grid: Grid) -> list[str]:
+    if grid.size == 1:
+        return [to_text(grid.at(0, 0))]
     return list(dict.fromkeys(map(to_text, pool().unbox_all(grid.cells()))))
 
 
@@ -79,8 +87,11 @@ def _split(texts: list[str], grid: Grid | None, ignore_empty: bool, match_mode: 
     delimiters = _delimiters(grid)
     if not all(delimiters):
         raise Fail(VALUE)
-    pattern = _any_of(delimiters, match_mode)
-    return [[piece for piece in pattern.split(text) if piece or not ignore_empty] for text in texts]
+    if len(delimiters) == 1 and not match_mode:
+        rows = list(map(str.split, texts, repeat(delimiters[0])))
+    else:
+        rows = list(map(_any_of(delimiters, match_mode).split, texts))
+    return [list(filter(None, row)) for row in rows] if ignore_empty else rows
 
 
 @function("TEXTSPLIT")
@@ -102,3 +113,27 @@ def textsplit(
     width, padding = max(map(len, rows)), NA if pad_with is None else pad_with
     check_array_size(len(rows), width)
     return [[*row, *[padding] * (width - len(row))] for row in rows]
+
+
+@shortcut(textsplit)
+def _split_all(
+    frame: Frame, text: Operand, across: Operand, down: Operand = OMITTED, *options: Operand
+) -> Cells | None:
+    """Each lane's text into one row or one column."""
+    delimiter = across if down is OMITTED else down if across is OMITTED else None
+    if (
+        type(delimiter) is not str
+        or not delimiter
+        or len(options) > 1
+        or not {bool, float}.issuperset(map(type, options))
+    ):
+        return None
+    if (texts := texts_in_lanes(text)) is None:
+        return None
+    frame.afford(sum(map(str.count, texts, repeat(delimiter))) // len(texts) + 1)
+    rows = _split(texts, to_grid(delimiter), any(options), 0)
+    counts = np.fromiter(map(len, rows), np.intp, len(rows)) * (bits(text) != bits(boxed("")))
+    if np.ptp(counts):
+        raise frame.split(counts)
+    shape = (1, -1) if down is OMITTED else (-1, 1)
+    return pool().box_texts(list(chain.from_iterable(rows))).reshape(len(rows), *shape) if counts[0] else None
