@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from .values.errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 _ZIP = b"PK"
+_BUFFER_BYTES = 1 << 16
 
 
 @contextmanager
@@ -48,25 +50,26 @@ def contents_of(source: Any) -> Any:
 def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     """A file that takes the path's place only when it is complete, with the permissions of what it replaces."""
     with naming(path):
-        target = Path(os.path.realpath(path))
-        old = target.stat() if target.exists() else None
-        if old and not target.is_file():
+        target = os.path.realpath(path) if os.path.islink(path) else os.fspath(path)
+        old, folder = os.stat(target) if os.path.exists(target) else None, os.path.dirname(target)
+        if (old and not stat.S_ISREG(old.st_mode)) or not os.path.basename(target):
             raise InputError("this is a folder or a device, not a file")
         if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
             raise InputError("the file is read-only")
-        if not target.parent.is_dir():
+        if folder and not os.path.isdir(folder):
             raise InputError("its folder does not exist")
-        partial = target.with_name(f".xlstat-{os.urandom(6).hex()}.tmp")
+        partial = os.path.join(folder, f".xlstat-{os.urandom(6).hex()}.tmp")
         mode = old.st_mode & 0o777 if old else 0o666
         try:
-            with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            with open(partial, "xb", _BUFFER_BYTES, opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 yield file
                 if old:
                     # Without this, a power cut could leave neither the old file nor the new one.
                     file.flush()
                     os.fsync(file.fileno())
             if old:
-                partial.chmod(mode)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+                os.chmod(partial, mode)
+            os.replace(partial, target)
+        except BaseException:
+            Path(partial).unlink(missing_ok=True)
+            raise

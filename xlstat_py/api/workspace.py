@@ -165,7 +165,7 @@ class Workspace:
     def write(self, target: IO[bytes], suffix: str = "") -> None:
         """After `calculate_for_saving`, with the lock held since. `suffix` is that of the file's name."""
         with self.environment.active():
-            parts = copy(self.model.parts)
+            parts = self.model.parts.for_saving(self.model.part)
             if content_type := content_type_for(parts, suffix) if suffix else None:
                 parts.declare(self.model.part, content_type)
             if self.pivots:

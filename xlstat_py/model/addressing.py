@@ -34,20 +34,25 @@ class Addressing:
         if needed > MAX_STORED_CELLS:
             raise InputError(f"its columns span more than {MAX_STORED_CELLS:,} cells")
         # In a full rectangle any range is a slice, which is worth some empty cells.
-        dense = height * width <= min(max(ALWAYS_DENSE, 2 * needed), MAX_STORED_CELLS)
-        size = (height * width if dense else needed) + 1
-        if needed and (environment := current(None)):
+        if height * width <= min(max(ALWAYS_DENSE, 2 * needed), MAX_STORED_CELLS):
+            return self._lay_out_densely(height, width)
+        self._resize(height, width, needed + 1, False)
+        self._tops[:-1], self._bottoms[:-1] = np.minimum(tops, bottoms), bottoms
+        self._bases[:-1] = sizes.cumsum() - sizes + 1 - self._tops[:-1]
+        self._columns = list(zip(self._tops.tolist(), self._bottoms.tolist(), self._bases.tolist(), strict=True))[:-1]
+
+    def _lay_out_densely(self, height: int, width: int) -> None:
+        self._resize(height, width, height * width + 1, True)
+        self._bottoms[:-1], self._bases[:-1] = height, np.arange(1, self.size, height) if height else 1
+        self._columns = [(0, height, col * height + 1) for col in range(width)]
+
+    def _resize(self, height: int, width: int, size: int, dense: bool) -> None:
+        if size > 1 and (environment := current(None)):
             environment.meter.take((size - 1 - self.size) * _BYTES_OF_A_CELL)
         self.height, self.width, self.dense, self.size = height, width, dense, size
         # One empty column closes each array, and stands for all columns beyond it.
         table = np.zeros((3, width + 1), np.int64)
         self._tops, self._bottoms, self._bases = table[0], table[1], table[2]
-        if dense:
-            self._bottoms[:-1], self._bases[:-1] = height, np.arange(1, size, height) if height else 1
-        else:
-            self._tops[:-1], self._bottoms[:-1] = np.minimum(tops, bottoms), bottoms
-            self._bases[:-1] = sizes.cumsum() - sizes + 1 - self._tops[:-1]
-        self._columns = list(zip(*table.tolist(), strict=True))[:-1]
 
     @property
     def bytes_held(self) -> int:

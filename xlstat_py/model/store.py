@@ -17,6 +17,7 @@ from .addressing import ALWAYS_DENSE, Addressing
 
 _LAYERS = {"values": BLANK_CELL, "stored": BLANK_CELL, "owners": 0, "last": BLANK_CELL}
 """With what each holds for an empty cell."""
+_NO_CELLS, _NO_OWNERS = np.full(1, BLANK_CELL), np.zeros(1, np.int32)
 _SHIFTS_WITHOUT_ROOM = 4
 """After that many, more are likely to come, and rows to spare keep each from copying the sheet."""
 
@@ -28,13 +29,13 @@ class CellStore(Addressing):
 
     def __init__(self) -> None:
         super().__init__()
-        self.values: Cells = np.full(1, BLANK_CELL)
-        self.stored: Cells = self.values.copy()
-        self.owners: Ints = np.zeros(1, np.int32)
+        self.values: Cells = _NO_CELLS
+        self.stored: Cells = _NO_CELLS
+        self.owners: Ints = _NO_OWNERS
         self.last: Cells | None = None
         """In a workbook that iterates, the latest results of cells that are to be calculated again."""
         self._shifts = 0
-        self._shared: set[str] = set()
+        self._shared = set(_LAYERS)
         """The arrays that another store uses too, which are copied before they are written."""
 
     def fork(self, lasting: bool = True) -> CellStore:
@@ -85,10 +86,14 @@ class CellStore(Addressing):
     def _rearrange(self, tops: Ints, bottoms: Ints, runs: Iterable[tuple[int, int, int, int]]) -> None:
         """Lay the store out anew. Each run is an old address, a count of cells, and their new first row and column."""
         self._lay_out(tops, bottoms)
+        self._fill_anew(runs)
+
+    def _fill_anew(self, runs: Iterable[tuple[int, int, int, int]]) -> None:
         moves = [(start, count, self._columns[col][2] + row) for start, count, row, col in runs if count > 0]
         for layer, empty in _LAYERS.items():
             if (old := getattr(self, layer)) is not None:
-                setattr(self, layer, new := np.full(self.size, empty, old.dtype))
+                setattr(self, layer, new := np.empty(self.size, old.dtype))
+                new.fill(empty)
                 for start, count, place in moves:
                     new[place : place + count] = old[start : start + count]
         self._shared = set()
@@ -128,6 +133,11 @@ class CellStore(Addressing):
                 if start < stop:
                     cells[:, start + by : stop + by] = cells[:, start:stop]
                 cells[:, slice(start, start + by) if by > 0 else slice(max(stop + by, move.at), None)] = empty
+
+    def start(self, height: int, width: int) -> None:
+        """Make room for a full rectangle from A1, in a store that is still empty."""
+        self._lay_out_densely(height, width)
+        self._fill_anew(())
 
     def reserve(self, tops: Ints, bottoms: Ints) -> None:
         """Make room for rows `tops[col]` to `bottoms[col]` of each column, keeping what is stored."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import io
 import struct
 import zipfile
@@ -21,6 +20,8 @@ MAX_UNPACKED_BYTES = 4 << 30
 _ANY_RATIO_BYTES, _MOST_RATIO = 64 << 20, 150
 """Sheets shrink to about a tenth. A large part that shrinks far more is made to exhaust memory."""
 _LAST_BLOCK = b"\x03\x00"
+_HEADER = struct.Struct("<26xHH")
+"""What stands before a part's data ends with the lengths of its name and of its extra field."""
 
 
 class Deflated(NamedTuple):
@@ -64,21 +65,21 @@ class Package:
         return part_key(part) in self._members
 
     def _packed(self, member: zipfile.ZipInfo) -> memoryview:
-        header = self._data[max(member.header_offset, 0) :][:30]
-        if len(header) < 30 or header[:4] != b"PK\x03\x04":
+        header = member.header_offset
+        if not (0 <= header <= len(self.data) - _HEADER.size and self.data.startswith(b"PK\x03\x04", header)):
             raise InputError(f"the file is damaged: {member.filename} cannot be found in it")
-        start = member.header_offset + 30 + sum(struct.unpack("<HH", header[26:]))
+        start = header + _HEADER.size + sum(_HEADER.unpack_from(self.data, header))
         if start + member.compress_size > len(self._data):
             raise InputError(f"the file is damaged: {member.filename} is cut short")
         return self._data[start : start + member.compress_size]
 
-    def require(self, part: str) -> None:
-        if part not in self:
+    def require(self, part: str) -> zipfile.ZipInfo:
+        if (member := self._members.get(part_key(part))) is None:
             raise InputError(f"the file is damaged: {part} is missing")
+        return member
 
     def read(self, part: str) -> bytes:
-        self.require(part)
-        member = self._members[part_key(part)]
+        member = self.require(part)
         packed = self._packed(member)
         if member.file_size > max(_ANY_RATIO_BYTES, _MOST_RATIO * len(packed)):
             raise InputError(f"{part} unpacks to {member.file_size >> 20:,} MB, more than {_MOST_RATIO} times its size")
@@ -99,11 +100,21 @@ class Package:
         with zipfile.ZipFile(target, "w") as archive:
             archive.comment = self._zip.comment
             for key in {**self._members, **wanted}:
-                member = copy.copy(self._members.get(key)) or zipfile.ZipInfo(wanted[key])
+                old = self._members.get(key)
+                member = _like(old) if old else zipfile.ZipInfo(wanted[key])
                 if key in wanted:
                     _append(archive, member, _gather(member, parts[wanted[key]]))
-                elif key not in removed:
-                    _append(archive, member, [self._packed(member)])
+                elif old and key not in removed:
+                    _append(archive, member, [self._packed(old)])
+
+
+def _like(old: zipfile.ZipInfo) -> zipfile.ZipInfo:
+    """Without its place, its flags and its extra field, which belong to the file that it came from."""
+    new = zipfile.ZipInfo(old.filename)
+    new.date_time, new.comment, new.CRC = old.date_time, old.comment, old.CRC
+    new.compress_type, new.compress_size, new.file_size = old.compress_type, old.compress_size, old.file_size
+    new.create_system, new.external_attr = old.create_system, old.external_attr
+    return new
 
 
 def _gather(member: zipfile.ZipInfo, pieces: Iterable[Deflated]) -> list[bytes]:
@@ -120,12 +131,11 @@ def _gather(member: zipfile.ZipInfo, pieces: Iterable[Deflated]) -> list[bytes]:
 def _append(archive: zipfile.ZipFile, member: zipfile.ZipInfo, packed: Iterable[bytes | memoryview]) -> None:
     """zipfile has no call that adds data already compressed, so this does what its own `mkdir` does."""
     file: Any = archive.fp
-    member.flag_bits, member.extra, member.header_offset = 0, b"", file.tell()
-    file.write(member.FileHeader())
-    for piece in packed:
+    member.header_offset, header = archive.start_dir, member.FileHeader()
+    for piece in (header, *packed):
         file.write(piece)
     archive.filelist.append(member)
-    archive.start_dir = file.tell()
+    archive.start_dir += len(header) + member.compress_size
 
 
 def is_package(data: bytes) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple, Protocol
@@ -15,7 +16,7 @@ from .trees import Element, add_child, parse_xml, serialize
 CONTENT_TYPES = "[Content_Types].xml"
 SPREADSHEET_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
-_USUAL_NAME = 200
+_USUAL_NAME, _USUAL_LIST = 200, 2000
 
 
 class Archive(Protocol):
@@ -75,6 +76,12 @@ class Parts:
         own = {"changed": dict(self.changed), "removed": set(self.removed), "_links": dict(self._links)}
         return own | {"archive": self.archive, "_data": data, "_trees": {}}
 
+    def for_saving(self, wanted: str) -> "Parts":
+        """A copy for a save to change. It has the tree of one part already, as copying is faster than parsing."""
+        other = copy(self)
+        other._trees[part_key(wanted)] = copy(self.tree(wanted))
+        return other
+
     def __contains__(self, part: str) -> bool:
         key = part_key(part)
         return key in self.changed or (key not in self.removed and part in self.archive)
@@ -107,17 +114,17 @@ class Parts:
         self.changed[key] = part
         (self._data if isinstance(content, bytes) else self._trees)[key] = content
 
-    def keep_outline(self, part: str, outline: bytes) -> None:
+    def keep_outline(self, part: str, outline: bytes, tree: Element) -> None:
         """Stand a worksheet's XML without its rows in for the whole part."""
-        self._data[part_key(part)] = outline
+        key = part_key(part)
+        self._data[key], self._trees[key] = outline, tree
 
     def relationships(self, owner: str) -> list[Relationship]:
         """Those that lead to parts of this package. `owner` is empty for the package's own."""
         key = part_key(owner)
         if key not in self._links:
             part = relationships_part(owner)
-            links = self.tree(part).iterchildren("{*}Relationship") if part in self else ()
-            self._links[key] = [_relationship(owner, link) for link in links if link.get("TargetMode") != "External"]
+            self._links[key] = _relationships(self.read(part), part, owner) if part in self else []
         return self._links[key]
 
     def related(self, owner: str, kind: str) -> list[str]:
@@ -210,6 +217,13 @@ class Parts:
                 found[part_key(part)] = part
                 work += [link.part for link in self.relationships(part)]
         return found
+
+
+@remembered(256, _USUAL_LIST)
+def _relationships(data: bytes, part: str, owner: str) -> list[Relationship]:
+    """Workbooks differ little in these parts, and most have the very same for the package itself."""
+    links = parse_xml(data, part).iterchildren("{*}Relationship")
+    return [_relationship(owner, link) for link in links if link.get("TargetMode") != "External"]
 
 
 def _relationship(owner: str, link: Element) -> Relationship:

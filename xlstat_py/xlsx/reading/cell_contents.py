@@ -12,6 +12,7 @@ from .tags import EMPTY, FORMULA, INLINE_STRING, TAG_END, VALUE, Tags, attribute
 
 _V_TAG = re.compile(rb'<v(?: xml:space="preserve")? ?/?>')
 _SHARED_F = re.compile(rb'<f t="shared"(?: ref="[A-Z0-9:]+")?( ca="1")? si="([0-9]{1,9})"/?>')
+_KEEPING_V, _FEW = b'<v xml:space="preserve">', 16
 _PLAIN_F, _FOLLOWER_F = b"<f>", b'<f t="shared" si="'
 
 
@@ -50,7 +51,13 @@ def find_values(tags: Tags, cells: CellTags) -> ValueSpans:
     # These tags are longer than <v>: they are <is>, close themselves, or keep their spaces.
     if len(long := (text.take(text_starts - 1) != ord(">")).nonzero()[0]):
         text_starts[long] += 1
-        for index in long[kinds[valued[long]] != INLINE_STRING].tolist():
+        others = long[kinds[valued[long]] != INLINE_STRING]
+        if len(others) > _FEW:
+            heads = words_at(tags.data, tags.start + text_starts[others] - 4, 3)
+            keeping = (heads == np.frombuffer(_KEEPING_V, "<u8")[:, None]).all(axis=0)
+            text_starts[others[keeping]] += len(_KEEPING_V) - 4
+            others = others[~keeping]
+        for index in others.tolist():
             tag = _V_TAG.match(tags.data, tags.start + text_starts.item(index) - 4)
             require(tag is not None)
             text_starts[index] = tag.end() - tags.start  # type: ignore[union-attr]

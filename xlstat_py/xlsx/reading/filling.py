@@ -10,6 +10,7 @@ from ...model.addressing import ALWAYS_DENSE
 from ...model.blocks import Mode
 from ...model.book import Book
 from ...model.sheet import Sheet
+from ...model.store import CellStore
 from ...syntax.addresses import MAX_ROWS, Rect
 from ...syntax.copies import FormulaIndex
 from ...values.cells import PENDING_CELL, Cells, Ints
@@ -58,7 +59,7 @@ class Filler:
         places = [digest.values.places(share) for digest, share in shares]
         try:
             current().meter.take(sum(rect.size for rect in claims) * _BYTES_OF_A_CLAIM)
-            store.reserve(*_extents([*places, formulas[:2]], claims))
+            _make_room(store, [*places, formulas[:2]], claims)
         except Exhausted as exhausted:
             exhausted.place = sheet.label(max(claims, key=lambda rect: rect.size)) if claims else sheet.name
             raise
@@ -80,13 +81,13 @@ class Filler:
         store.put(slice(None), store.stored)
 
 
-def _extents(places: list[tuple[Ints, Ints]], rects: list[Rect]) -> tuple[Ints, Ints]:
-    """The top and the bottom of each column, around cells in reading order and rectangles."""
+def _make_room(store: CellStore, places: list[tuple[Ints, Ints]], rects: list[Rect]) -> None:
+    """For cells in reading order, and rectangles."""
     places = [(rows, cols) for rows, cols in places if len(rows)]
     width = max([cols.item(cols.argmax()) + 1 for _, cols in places] + [rect.right for rect in rects], default=0)
     height = max([rows.item(-1) + 1 for rows, _ in places] + [rect.bottom for rect in rects], default=0)
     if height * width <= ALWAYS_DENSE:
-        return np.zeros(width, np.int64), np.full(width, height)
+        return store.start(height, width)
     tops, bottoms = np.full(width, MAX_ROWS, np.int32), np.zeros(width, np.int32)
     for rows, cols in places:
         np.minimum.at(tops, cols, rows)
@@ -94,4 +95,4 @@ def _extents(places: list[tuple[Ints, Ints]], rects: list[Rect]) -> tuple[Ints, 
     for top, left, bottom, right in rects:
         np.minimum(tops[left:right], top, out=tops[left:right])
         np.maximum(bottoms[left:right], bottom, out=bottoms[left:right])
-    return tops, bottoms
+    store.reserve(tops, bottoms)

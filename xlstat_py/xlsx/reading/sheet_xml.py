@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ...model.document.trees import parse_xml
+from ...model.document.trees import Element, parse_xml
 from ...values.errors import InputError
 from ...values.remembering import remembered
 from ..threads import in_threads
@@ -21,7 +21,7 @@ T = TypeVar("T")
 PIECE_BYTES = 640 << 10
 _OPENING = re.compile(rb'<sheetData(?: xmlns="[^"<>]*")? ?(/?)>')
 _CLOSING = b"</sheetData>"
-_ROOM_TO_READ, _LONG_TAIL = 24, 2048
+_ROOM_TO_READ = 24
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-8)""", re.IGNORECASE)
 
 
@@ -54,18 +54,20 @@ class SheetXml:
         """Whether it stands among the rows."""
         return self.data.find(text, self.start, self.end) >= 0
 
-    def checked_prefixes(self) -> tuple[str, ...]:
-        """Those that the rows may use. The outline has to be well-formed, with the rows in their proper place."""
-        outline = self.outline
-        if len(outline) - self.start > _LONG_TAIL:
-            # What follows the rows has no bearing on them, and is parsed when something needs it.
-            outline = outline[: self.start + len(_CLOSING)] + outline[outline.rfind(b"</") :]
+    def parsed_outline(self) -> Element:
+        """It has to be well-formed, with the rows in their proper place."""
         try:
-            bodies = list(parse_xml(outline, self.part).iterchildren("{*}sheetData"))
+            root = parse_xml(self.outline, self.part)
         except InputError:
             raise Unusual from None
+        bodies = list(root.iterchildren("{*}sheetData"))
         require(len(bodies) == 1 and not len(bodies[0]))
-        return tuple(filter(None, bodies[0].nsmap))
+        return root
+
+
+def _prefixes(outline: Element) -> set[str]:
+    """Those that the rows may use."""
+    return set(filter(None, next(outline.iterchildren("{*}sheetData")).nsmap))
 
 
 @remembered(1024, 200)
@@ -79,12 +81,12 @@ def _are_well_formed(attributes: bytes, prefixes: tuple[str, ...]) -> bool:
     return True
 
 
-def scan_together(sheets: list[SheetXml]) -> tuple[bytes, list[int], Scan]:
+def scan_together(sheets: list[SheetXml], outlines: list[Element]) -> tuple[bytes, list[int], Scan]:
     """Small sheets as one piece, because a scan has a fixed cost. Gives its bytes, and the sheets' bounds in them.
 
     Raises `Unusual`. None of them may be without rows.
     """
-    declared = [xml.checked_prefixes() for xml in sheets]
+    declared = list(map(_prefixes, outlines))
     data = b"".join([*[memoryview(xml.data)[xml.start : xml.end] for xml in sheets], _CLOSING.ljust(_ROOM_TO_READ)])
     bounds = [0, *accumulate(xml.row_bytes for xml in sheets)]
     found = scan(data, 0, bounds[-1], np.array(bounds[1:-1], np.int64))
@@ -96,12 +98,15 @@ def scan_together(sheets: list[SheetXml]) -> tuple[bytes, list[int], Scan]:
     return data, bounds, found
 
 
-def scan_sheet(data: bytes, part: str, digest: Callable[[bytes, int, Scan], T]) -> tuple[SheetXml, list[T]]:
-    """Scan each piece and pass it, with the bytes and its offset in them, to `digest`, which may run in any thread."""
+def scan_sheet(data: bytes, part: str, digest: Callable[[bytes, int, Scan], T]) -> tuple[SheetXml, list[T], Element]:
+    """Scan each piece and pass it, with the bytes and its offset in them, to `digest`, which may run in any thread.
 
-    def attempt(data: bytes) -> tuple[SheetXml, list[T]]:
+    The parsed outline comes last.
+    """
+
+    def attempt(data: bytes) -> tuple[SheetXml, list[T], Element]:
         xml = SheetXml(data, part)
-        prefixes = xml.checked_prefixes()
+        prefixes = tuple(sorted(_prefixes(outline := xml.parsed_outline())))
         if len(xml.pieces) > 1:
             # Once glibc has freed a block this large, it reuses smaller ones and stops asking the system for them.
             np.empty(24 * PIECE_BYTES, np.uint8)
@@ -114,7 +119,7 @@ def scan_sheet(data: bytes, part: str, digest: Callable[[bytes, int, Scan], T]) 
         results = list(in_threads(work, xml.pieces))
         if any(earlier[1] >= later[0] for earlier, later in pairwise(results)):
             raise Unusual
-        return xml, [result[2] for result in results]
+        return xml, [result[2] for result in results], outline
 
     with suppress(Unusual):
         return attempt(data)

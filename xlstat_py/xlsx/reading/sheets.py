@@ -8,7 +8,7 @@ from functools import partial
 
 from ...files import naming
 from ...model.book import Book
-from ...model.document.trees import is_on
+from ...model.document.trees import Element, is_on
 from ...model.formats import Formats
 from ...model.sheet import Sheet
 from ...values.environment import Environment, current
@@ -99,10 +99,10 @@ class SheetReader:
 
     def _defer(self, sheet: Sheet, xml: SheetXml) -> None:
         try:
-            xml.checked_prefixes()
+            outline = xml.parsed_outline()
         except Unusual:
             return self._read_alone(sheet, xml.data)
-        self._keep_outline(sheet, xml)
+        self._keep_outline(sheet, xml, outline)
         sheet.defer(partial(self._read_later, sheet))
         self.book.environment.pool.awaited.append(sheet.read_cells)
 
@@ -124,18 +124,19 @@ class SheetReader:
             self._read_alone(sheet, xml.data)
 
     def _read_together(self, batch: dict[Sheet, SheetXml]) -> None:
-        data, bounds, scan = scan_together(list(batch.values()))
+        outlines = [xml.parsed_outline() for xml in batch.values()]
+        data, bounds, scan = scan_together(list(batch.values()), outlines)
         found = digest(data, 0, scan)
         self._filler.fill(list(batch), [found], bounds)
         for at, (sheet, xml) in enumerate(batch.items()):
-            self._keep_outline(sheet, xml)
+            self._keep_outline(sheet, xml, outlines[at])
             around = xml.outline[: xml.start], xml.outline[xml.start :]
             self.source.sheets[sheet.part].share = Share(data, found.piece, bounds[at], bounds[at + 1], *around)
 
     def _read_alone(self, sheet: Sheet, data: bytes) -> None:
         with reading(f"sheet {sheet.name!r}"):
-            xml, digests = scan_sheet(data, sheet.part, digest)
-            self._keep_outline(sheet, xml)
+            xml, digests, outline = scan_sheet(data, sheet.part, digest)
+            self._keep_outline(sheet, xml, outline)
             if digests:
                 self._filler.fill([sheet], digests, [])
         self._keep_source(sheet, xml, digests)
@@ -147,10 +148,9 @@ class SheetReader:
         elif not any(piece.has_formats(self.source.strings.is_rich) for piece in pieces):
             source.bare_outline = xml.outline
 
-    def _keep_outline(self, sheet: Sheet, xml: SheetXml) -> None:
-        self.book.parts.keep_outline(sheet.part, xml.outline)
-        # Parsing it here also refuses a sheet that is broken or cut short after its rows.
-        sheet.lotus_rules = is_on(sheet.outline.find("{*}sheetPr"), "transitionEvaluation")
+    def _keep_outline(self, sheet: Sheet, xml: SheetXml, outline: Element) -> None:
+        self.book.parts.keep_outline(sheet.part, xml.outline, outline)
+        sheet.lotus_rules = is_on(next(outline.iterchildren("{*}sheetPr"), None), "transitionEvaluation")
 
     def _read_later(self, sheet: Sheet) -> None:
         """It belongs to the loading, so it is charged to a meter like that one, and not to the call that needs it."""
@@ -160,7 +160,7 @@ class SheetReader:
         with naming("" if current(None) else self.book.path), loading.active(), meter:
             meter.take(self._bytes_taken)
             with reading(f"sheet {sheet.name!r}"):
-                xml, digests = scan_sheet(package.read(sheet.part), sheet.part, digest)
+                xml, digests, _ = scan_sheet(package.read(sheet.part), sheet.part, digest)
                 self._filler.fill([sheet], digests, [])
         self._bytes_taken += sheet.store.bytes_held
         self._keep_source(sheet, xml, digests)

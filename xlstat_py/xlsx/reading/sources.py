@@ -46,7 +46,7 @@ class SheetSource:
             data, piece, start, end, head, tail = self.share
             self.kept = SheetXml(head + data[start:end] + tail, self._part), [piece.between(start, end)]
         elif self.kept is None:
-            self.kept = scan_sheet(self._package.read(self._part), self._part, lambda _, __, scan: Piece.of(scan))
+            self.kept = scan_sheet(self._package.read(self._part), self._part, lambda _, __, scan: Piece.of(scan))[:2]
         return self.kept
 
     def _scanned(self) -> tuple[bytes, list[tuple[int, Piece]]]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+import numpy as np
+
 from ...model.document.trees import Element, parse_streaming, parse_xml
 from ...model.document.units import decode_units, encode_units
 from ...values.errors import InputError
@@ -14,6 +16,7 @@ _FORBIDDEN = (b"]]>", "\ufffe".encode(), "\uffff".encode())
 _OTHER_ENTITY = rb"&(?!(?:quot|apos|lt|gt|amp);)"
 _ANY_ENTITY = rb"&[^;&]{0,10};?"
 _UNIT = rb"_x[0-9A-Fa-f]{4}_"
+_WORTH_AN_ARRAY = 4096
 _WHOLE_TREE_BYTES = 64 << 20
 """A tree is faster than a stream, but takes ten times the size of its text."""
 _PLAIN_RUN = re.compile(rb'<t(?: xml:space="preserve")?>([^<]*)</t>')
@@ -26,8 +29,16 @@ def _entity(match: re.Match[bytes]) -> bytes:
         raise InputError(f"{match[0].decode(errors='replace')!r} is not well-formed XML") from None
 
 
+def _is_well_formed(data: bytes) -> bool:
+    """One byte is found many times faster than several, and NumPy finds a low one faster still."""
+    may_have_controls = len(data) < _WORTH_AN_ARRAY or np.frombuffer(data, np.uint8).min() < ord(" ")
+    if may_have_controls and len(data.translate(None, _CONTROLS)) < len(data):
+        return False
+    return not any(text[-1] in data and text in data for text in _FORBIDDEN)
+
+
 def unescape_xml(data: bytes) -> bytes:
-    if len(data.translate(None, _CONTROLS)) < len(data) or any(map(data.__contains__, _FORBIDDEN)):
+    if not _is_well_formed(data):
         raise InputError("its text is not well-formed XML")
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
