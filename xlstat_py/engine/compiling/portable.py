@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property, lru_cache
 from typing import Any, NoReturn
 
 from ...functions.declaring import registry
@@ -65,16 +66,30 @@ def _compiled(outline: str, root: tree.Node, array_formula: bool) -> Program | N
     return compiler.program
 
 
+@lru_cache(KEPT_SHAPES)
+def _of_shape(shape: Shape, array_formula: bool) -> tuple[Program | None, set[str]]:
+    """With the names of the sheets that it reads. A shape is found much faster than its outline and its tree."""
+    shared = _compiled(shape.outline(), shape.tree, array_formula)
+    return shared, {str(read.sheet) for read in shared.own_reads if read.sheet} if shared else set()
+
+
+class _Borrowed(Program):
+    """A shared program on one sheet. Many are run without anyone asking what they read."""
+
+    def __init__(self, shared: Program, sheets: dict[Any, Any]) -> None:
+        super().__init__()
+        self.run, self.may_spill, self.own_traits = shared.run, shared.may_spill, shared.own_traits
+        self._shared, self._sheets = shared, sheets
+
+    @cached_property
+    def reads(self) -> list[Read]:
+        return list({Read(self._sheets[tab], *edges): None for tab, *edges in self._shared.own_reads})
+
+
 def portable_program(book: Book, shape: Shape, sheet: Sheet, array_formula: bool) -> Program | None:
     """For a workbook without functions of the user's. None if the formula has to be compiled for its own sheet."""
     if shape.tree is None or sheet.lotus_rules or sheet.link_state or len(shape.text) > LONGEST_KEPT:
         return None
-    if (shared := _compiled(shape.outline(), shape.tree, array_formula)) is None:
-        return None
-    program = Program()
-    program.run, program.may_spill, program.own_traits = shared.run, shared.may_spill, set(shared.own_traits)
-    for tab, *edges in shared.own_reads:
-        if (found := book.sheet(tab) if tab else sheet) is None:  # type: ignore[arg-type]
-            return None
-        program.own_reads[Read(found, *edges)] = None
-    return program
+    shared, tabs = _of_shape(shape, array_formula)
+    sheets = {"": sheet} | {tab: book.sheet(tab) for tab in tabs} if tabs else {"": sheet}
+    return _Borrowed(shared, sheets) if shared and all(sheets.values()) else None

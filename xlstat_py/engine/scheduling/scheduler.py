@@ -157,7 +157,7 @@ class Scheduler:
         return self._helpers[make]
 
     def _pass(self, wanted: tuple[Sheet, Rect] | None) -> None:
-        stale, blocks = self.stale.blocks, self.book.blocks
+        stale = self.stale.blocks
         self.stale.everything = False
         self.problems.drop_outdated()
         self._by_stage, self._helpers = ([], [], []), {}
@@ -169,8 +169,14 @@ class Scheduler:
             return
         self._offer_together(list(stale))
         for number in list(stale):
-            if number in stale and not self._offer(Job([blocks[number]]), self._by_stage[Stage.UNORDERED]):
+            if self._is_left(number):
                 self._in_order([number])
+
+    def _is_left(self, number: int) -> bool:
+        """Whether a block is still stale after it has been offered by itself, if nothing is working on it."""
+        if number not in self.stale.blocks or number in self._running:
+            return False
+        return not self._offer(Job([self.book.blocks[number]]), self._by_stage[Stage.UNORDERED])
 
     def _offer(self, job: Job, strategies: list[Strategy]) -> bool:
         for strategy in strategies:
@@ -193,14 +199,14 @@ class Scheduler:
         stale, blocks, running, owners = self.stale.blocks, self.book.blocks, self._running, self.owners.within
         reads: dict[int, list[tuple[Read | None, int]]] = {}
 
-        def successors(number: int) -> list[int]:
+        def successors(number: int) -> Iterable[int]:
             inputs = self.evaluator.inputs(blocks[number], stale[number]) if number in stale else []
             found = [(read, other) for read, sheet, rect in inputs for other in owners(sheet, rect) if other in stale]
             reads[number] = found
             self._offer_together(others := [other for _, other in found if other not in running])
-            return others
+            return filter(self._is_left, others)
 
-        for component in components((n for n in numbers if n in stale and n not in running), successors):
+        for component in components(filter(self._is_left, numbers), successors):
             if members := {number: blocks[number] for number in sorted(component) if number in stale}:
                 running.update(component)
                 try:

@@ -103,9 +103,9 @@ class Staleness:
         top, left, bottom, right = self.blocks[block.number]
         if block.mode is not Mode.PLAIN:
             top, left, bottom, right = Rect.cell(block.rect.top, block.rect.left)
-        if (bottom - top) * (right - left) <= _FEW_CELLS:
+        if (size := (bottom - top) * (right - left)) <= _FEW_CELLS:
             store, found = block.sheet.store, []
-            for row, col in product(range(top, bottom), range(left, right)):
+            for row, col in ((top, left),) if size == 1 else product(range(top, bottom), range(left, right)):
                 at = store.address(row, col)
                 if bits_of_cell(store.values.item(at)) == PENDING_BITS and store.owners.item(at) == block.number:
                     found.append((block, row, col))

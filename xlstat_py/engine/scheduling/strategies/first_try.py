@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from ....functions.declaring.frame import Split
-from ....model.blocks import Mode
+from ....model.blocks import Block, Mode
 from ....model.sheet import Pending
 from ....syntax.shape import Shape
 from ....values.errors import Uncalculable
 from ... import batching
-from ..jobs import Job, Stage
+from ..jobs import MANY_BLOCKS, Job, Stage
 from ..scheduler import Scheduler, Strategy
 from .one_formula import calculate_formula
 
-_WORTH_A_TRY = 2000
+_WORTH_A_TRY, _MOST_TRIES, _DEEPEST = 2000, 4, 60
+_CREDIT, _COST_OF_FAILING = 4, 2
+"""A shape earns one for each block that is done, and is no longer tried when it has none left."""
 
 
 class FirstTry(Strategy):
@@ -20,28 +24,56 @@ class FirstTry(Strategy):
 
     def __init__(self, scheduler: Scheduler) -> None:
         super().__init__(scheduler)
-        self._failed: set[Shape] = set()
+        self._unfinished: set[int] = set()
+        """The blocks that have failed or are waiting for an input, by number."""
+        self._credits: dict[Shape, int] = defaultdict(lambda: _CREDIT)
 
     def accepts(self, job: Job) -> bool:
-        block, scheduler = job.blocks[0], self.scheduler
-        if block.mode is Mode.DATA_TABLE or block.shape in self._failed or scheduler.book.precision_as_displayed:
-            return False
-        top, left, bottom, right = scheduler.stale.blocks[block.number]
-        return (bottom - top) * (right - left) <= _WORTH_A_TRY
+        return not self.scheduler.book.precision_as_displayed
 
     def calculate(self, job: Job) -> bool:
-        block, scheduler = job.blocks[0], self.scheduler
-        try:
-            if block.mode is not Mode.PLAIN or scheduler.stale.blocks[block.number].size < batching.SMALLEST_BATCH:
-                for cell in scheduler.stale.pending_formulas(block):
-                    calculate_formula(scheduler, cell)
-            else:
-                rows, cols = scheduler.stale.pending_cells(block)
-                if len(rows) < batching.SMALLEST_BATCH:
-                    return not len(rows)
-                frame = scheduler.evaluator.frame(block, rows, cols)
-                scheduler.results.put_batch(frame, scheduler.evaluator.batch(frame))
-        except (Pending, Split, Uncalculable):
-            self._failed.add(block.shape)
+        return self._try(job.blocks[0], 0)
+
+    def _try(self, block: Block, depth: int) -> bool:
+        top, left, bottom, right = self.scheduler.stale.blocks[block.number]
+        size = (bottom - top) * (right - left)
+        if size > _WORTH_A_TRY or block.number in self._unfinished or self._credits[block.shape] <= 0:
             return False
+        for _ in range(0 if block.is_data_table else _MOST_TRIES):
+            try:
+                self._evaluate(block, size)
+            except Pending as pending:
+                self._unfinished.add(block.number)
+                inputs = set(pending.sheet.store.owners[pending.addresses].tolist())
+            except (Split, Uncalculable):
+                break
+            else:
+                self._credits[block.shape] += 1
+                return True
+            if not (depth < _DEEPEST and self._try_inputs(inputs, depth + 1)):
+                break
+        self._unfinished.add(block.number)
+        self._credits[block.shape] -= _COST_OF_FAILING
+        return False
+
+    def _try_inputs(self, numbers: set[int], depth: int) -> bool:
+        """Many may be copies, which are better calculated together."""
+        scheduler = self.scheduler
+        if len(numbers) >= MANY_BLOCKS or not numbers.isdisjoint(self._unfinished):
+            return False
+        for block in map(scheduler.book.blocks.__getitem__, sorted(numbers)):
+            if block.number in scheduler.stale.blocks:
+                if scheduler.is_running(block) or not self._try(block, depth):
+                    return False
+                scheduler.stale.finish([block])
         return True
+
+    def _evaluate(self, block: Block, size: int) -> None:
+        scheduler = self.scheduler
+        if size >= batching.SMALLEST_BATCH and block.mode is Mode.PLAIN:
+            rows, cols = scheduler.stale.pending_cells(block)
+            if len(rows) >= batching.SMALLEST_BATCH:
+                frame = scheduler.evaluator.frame(block, rows, cols)
+                return scheduler.results.put_batch(frame, scheduler.evaluator.batch(frame))
+        for cell in scheduler.stale.pending_formulas(block):
+            calculate_formula(scheduler, cell)
