@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 
 import xlstat_py as xl
-from tests.support import DIV0, SPILL, book_with, inside
+from tests.packages import package, rows
+from tests.support import DIV0, SPILL, VALUE, book_with, inside
 from xlstat_py.engine import calculator
 from xlstat_py.engine.evaluator import Evaluator
 from xlstat_py.engine.scheduling.strategies import CellByCell, shortcuts, waves
@@ -19,8 +20,10 @@ LAST, EVERYTHING = 121, "A1:Z130"
 def data(rng):
     """A is a number, B a key and C a small count. D is anything."""
     odd = [None, "", "a", "2", True, 0.1, -0.3, 0.2]
-    rows = [[round(rng.uniform(-9, 20), 2), rng.choice("pqrs"), rng.randint(1, 3), rng.choice(odd)] for _ in range(120)]
-    return book_with(A2=rows)
+    cells = [
+        [round(rng.uniform(-9, 20), 2), rng.choice("pqrs"), rng.randint(1, 3), rng.choice(odd)] for _ in range(120)
+    ]
+    return book_with(A2=cells)
 
 
 def down(*formulas):
@@ -93,6 +96,7 @@ SHAPES = {
     "spills": typed('=TEXTSPLIT(B{r}&REPT(" x",C{r})," ")'),
     "spills that grow into each other": typed("=SEQUENCE(C{r},2)*A{r}"),
     "arrays": typed("=A{r}*{{1,2}}", "F{r}:H{r}"),
+    "sliding": down("=SUM(A2:D2)", "=MAX(A1:A3)+COUNT(C2:D3)"),
     "stages": stages,
     "cohorts": cohorts,
 }
@@ -145,6 +149,33 @@ def test_edits_and_reads_equal_a_fresh_load(shape):
         if rng.random() < 0.6:
             book[f"{rng.choice('FGK')}{rng.randint(1, LAST)}"]
     assert repr(book[EVERYTHING]) == repr(xl.load(book.to_bytes())[EVERYTHING])
+
+
+@pytest.mark.parametrize("odd", [7, "text", DIV0])
+def test_copies_of_a_matrix_product_are_one_batch(odd, monkeypatch):
+    book = book_with(A1=[[row, row + 1] for row in range(1, 21)], D1=[[2, 3], [5, -7]], A9=odd)
+    for row in range(1, 21):
+        book[f"G{row}"] = f"=MMULT(A{row}:B{row},$D$1:$E$2)"
+    book, runs = xl.load(book.to_bytes()), count_runs(monkeypatch)
+    book.calculate()
+    expected = [[2 * row + 5 * (row + 1), 3 * row - 7 * (row + 1)] for row in range(1, 21)]
+    expected[8] = {7: [64, -49], "text": [VALUE, None], DIV0: [DIV0, None]}[odd]
+    assert book["G1:H20"] == expected
+    assert runs["all"] < 4
+
+
+def test_a_range_that_slides_off_the_sheet_comes_back_at_its_top():
+    sums = {f"B{row}": (0, "", 't="shared" si="0"') for row in range(2, 7)}
+    sums["B1"] = (0, "SUM(T!A1048573:A1048573)", 't="shared" si="0" ref="B1:B6"')
+    book = xl.load(package({"S": rows(**sums), "T": rows(A1=1, A2=2, A1048573=3, A1048576=4)}))
+    assert book["S!B1:B6"] == [[3], [0], [0], [4], [1], [2]]
+
+
+def test_formulas_that_stand_before_their_inputs_need_no_graph(monkeypatch):
+    book = xl.load(package(rows(A1=(0, "A2*2"), A2=(0, "A3+A4"), A3=(0, "-A4^2"), A4=(0, "3"))))
+    monkeypatch.delattr(Evaluator, "inputs")
+    assert book.calculate() == []
+    assert book["A1"] == 24
 
 
 def test_blocked_copies_of_a_spill_say_so():

@@ -55,3 +55,9 @@ def test_threads_share_what_is_kept():
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda number: result("MAX(A1,0)*3+T!A1", number), range(60)))
     assert found == [13 * number for number in range(60)]
+
+
+def test_a_name_for_a_fixed_range_means_the_same_however_it_is_spelled():
+    spellings = ["T!$A$1", "'t'!$A$1:$A$1", "T!$A$2:$A$1", "(T!$A$1)", "T!$A:$A", "[0]T!$A$1"]
+    assert [result("SUM(Rate)", tail=defined(Rate=each)) for each in spellings] == [10] * len(spellings)
+    assert result("SUM(Rate)", tail=defined(Rate="Gone!$A$1")) is REF

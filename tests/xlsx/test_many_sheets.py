@@ -115,3 +115,10 @@ def test_damage_after_the_rows_is_refused():
     tail = "<mergeCells>" + '<mergeCell ref="C1:D1"/>' * 100 + "</merged>"
     with pytest.raises(xl.InputError, match=r"sheet1\.xml is not well-formed"):
         xl.load(package(worksheet(rows(A1=1, B1=(0, "A1+1")), tail)))
+
+
+def test_many_results_that_keep_their_spaces():
+    value = '<c r="A{0}" t="str"><f>" x "</f><v xml:space="preserve"{1}> {0} </v></c>'
+    body = "".join(f'<row r="{row}">{value.format(row, " " * (row == 5))}</row>' for row in range(1, 41))
+    sheet = inside(xl.load(package(body))).model.sheets[0]
+    assert sheet.pool.unbox_all(sheet.store.stored[1:]) == [f" {row} " for row in range(1, 41)]

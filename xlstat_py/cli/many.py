@@ -80,7 +80,7 @@ def _work_on(work: Callable[[str, bytes], T], has_others: bool, task: tuple[str,
     if isinstance(data, InputError):
         raise data
     if has_others:
-        # A workbook's large arrays hang on few objects, so the collector would let many of them pile up.
+        # `main` has made collections rare, and even a small file may have filled large arrays.
         gc.collect(1)
     return work(name, data)
 

@@ -194,10 +194,26 @@ class AreaArray:
 class MovingArea:
     """A reference that differs between the cells of a batch. Each edge is an integer or has one per cell."""
 
-    __slots__ = ("bottom", "left", "right", "sheet", "top")
+    __slots__ = ("_ends", "bottom", "left", "right", "sheet", "top")
 
     def __init__(self, sheet: Sheet, top: Any, left: Any, bottom: Any, right: Any) -> None:
         self.sheet, self.top, self.left, self.bottom, self.right = sheet, top, left, bottom, right
+        self._ends: tuple[Rect, Rect] | None = None
+        """If it is known to slide, its first range and its hull."""
+
+    @classmethod
+    def sliding(cls, first: Area, count: int, down: bool) -> MovingArea | None:
+        """One that moves a cell further for each lane, as `A1:D1` does when it is copied. None if it would wrap."""
+        top, left, bottom, right = first.rect
+        hull = Rect(top, left, bottom + count - 1, right) if down else Rect(top, left, bottom, right + count - 1)
+        if hull.bottom > MAX_ROWS or hull.right > MAX_COLS:
+            return None
+        if down:
+            area = cls(first.sheet, np.arange(top, top + count), left, np.arange(bottom, bottom + count), right)
+        else:
+            area = cls(first.sheet, top, np.arange(left, left + count), bottom, np.arange(right, right + count))
+        area._ends = first.rect, hull
+        return area
 
     @property
     def edges(self) -> tuple[Any, Any, Any, Any]:
@@ -205,10 +221,14 @@ class MovingArea:
 
     def hull(self) -> Rect:
         """The smallest rectangle around the ranges of all lanes."""
+        if self._ends:
+            return self._ends[1]
         return Rect(int(np.min(self.top)), int(np.min(self.left)), int(np.max(self.bottom)), int(np.max(self.right)))
 
     def common_shape(self) -> tuple[int, int] | None:
         """Its height and width, if all cells of the batch agree on them."""
+        if self._ends:
+            return self._ends[0].shape
         height, width = _common(self.bottom - self.top), _common(self.right - self.left)
         return None if height is None or width is None else (height, width)
 
@@ -219,6 +239,11 @@ class MovingArea:
 
     def windows(self, height: int, width: int) -> Cells:
         """The cells, as an array of (batch, height, width)."""
+        if self._ends and self._ends[0].shape == (height, width):
+            if height == 1 and type(self.left) is int:
+                return self.sheet.read(self._ends[1])[:, None, :].copy()
+            if width == 1 and type(self.top) is int:
+                return self.sheet.read(self._ends[1]).T[:, :, None].copy()
         rows = np.reshape(self.top, (-1, 1, 1)) + np.arange(height)[:, None]
         return self.sheet.take(rows, np.reshape(self.left, (-1, 1, 1)) + np.arange(width))
 

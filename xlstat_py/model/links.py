@@ -67,7 +67,7 @@ def supplied_link(supply: Supply, stored: Scope, pool: TextPool) -> Scope:
 
 
 def _value(cell: Element) -> Scalar:
-    kind, text = cell.get("t", "n"), cell.findtext("{*}v")
+    kind, text = cell.get("t", "n"), (cell[0].text or "") if len(cell) else None
     if text is None or kind in ("str", "s"):
         return text and decode_units(text)
     if kind == "e":
@@ -83,7 +83,7 @@ def read_link(root: Element, pool: TextPool) -> Scope | None:
     sheets = [Sheet(found.get("val", ""), pool) for found in book.iterfind("{*}sheetNames/{*}sheetName")]
     for number, sheet in enumerate(sheets):
         data = stored.get(str(number))
-        cells = [] if data is None else data.findall("{*}row/{*}cell[@r]")
+        cells = [] if data is None else [cell for cell in data.iter("{*}cell") if cell.get("r")]
         scope.add(sheet)
         if not cells:
             sheet.link_state = "not stored" if data is None else "unreadable" if is_on(data, "refreshError") else None

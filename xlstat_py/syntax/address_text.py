@@ -32,8 +32,9 @@ def _corner(text: str) -> _Corner | None:
 def parse_range(text: str) -> Rect | None:
     """`B7`, `$B$7:D9`, `B:D` or `7:9`."""
     first, colon, last = text.partition(":")
-    corners = _corner(first), _corner(last if colon else first)
-    return _between(corners) if corners[0] and corners[1] and (colon or None not in corners[0]) else None  # type: ignore[arg-type]
+    start = _corner(first)
+    end = _corner(last) if colon else start
+    return _between((start, end)) if start and end and (colon or None not in start) else None
 
 
 def required_range(text: str) -> Rect:

@@ -31,7 +31,7 @@ class Shape:
     With `lacks_prefix`, the tree is that of the text with the prefixes that files need.
     """
 
-    __slots__ = ("lacks_prefix", "problem", "slots", "text", "tree")
+    __slots__ = ("__weakref__", "lacks_prefix", "problem", "slots", "text", "tree")
 
     def __init__(self, text: str, tree: Node | None, slots: list[Slot], problem: str = "") -> None:
         self.text, self.tree, self.slots, self.problem = text, tree, slots, problem

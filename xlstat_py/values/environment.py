@@ -2,48 +2,21 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from datetime import datetime
 from functools import cached_property
-from threading import Lock
 from typing import Any
 
 import numpy as np
 
+from . import interpreter
 from .meter import Meter
 from .region_data import region_named
 from .regions import DAY_FIRST, MONTH_FIRST, US, Doubt, Finding, Region
 from .text_pool import TextPool
-
-# Room for the deepest LAMBDA recursion that we allow. Chains of cells use no recursion.
-_RECURSION_LIMIT = 30_000
-
-
-class _DeepRecursion:
-    """Raises the interpreter's recursion limit while any thread calculates, and then puts it back."""
-
-    def __init__(self) -> None:
-        self._lock, self._users, self._usual = Lock(), 0, 0
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._users:
-                self._usual = sys.getrecursionlimit()
-                sys.setrecursionlimit(max(self._usual, _RECURSION_LIMIT))
-            self._users += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._users -= 1
-            if not self._users:
-                sys.setrecursionlimit(self._usual)
-
-
-_DEEP_RECURSION = _DeepRecursion()
 
 
 class Environment:
@@ -118,7 +91,7 @@ class Environment:
         token = _CURRENT.set(self)
         try:
             # Overflow and invalid operations are results here: they become #NUM!.
-            with np.errstate(all="ignore"), _DEEP_RECURSION:
+            with np.errstate(all="ignore"), interpreter.SETTINGS:
                 yield
         finally:
             _CURRENT.reset(token)

@@ -50,7 +50,8 @@ class Package:
         self.data, self._data = data, memoryview(data)
         # Part names are compared without regard to case.
         self._members = {part_key(member.filename): member for member in self._zip.infolist()}
-        if sum(member.file_size for member in self._members.values()) > MAX_UNPACKED_BYTES:
+        self.unpacked_size = sum(member.file_size for member in self._members.values())
+        if self.unpacked_size > MAX_UNPACKED_BYTES:
             raise InputError(f"the workbook unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB")
         if any(member.flag_bits & 1 for member in self._members.values()):
             raise InputError("the workbook is encrypted; save a copy without a password")

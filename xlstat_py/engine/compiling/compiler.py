@@ -128,16 +128,13 @@ class Compiler:
 
     def single_read(self, node: Node) -> Read | None:
         """The range that a node stands for, if it is a plain reference or a name for one."""
-        if not isinstance(node, tree.Reference | tree.Name):
+        if isinstance(node, tree.Name) and not node.prefix and not self.sheet.link_state:
+            defined = self.scope.name(node.name, self.sheet)
+            return defined and self.programs.name(defined, self.scope, self.sheet).reference
+        if not isinstance(node, tree.Reference) or (node.prefix and node.prefix.last_sheet):
             return None
-        scope = self.scope_of(node.prefix)
-        sheets = self.sheets_of(node.prefix, scope) if scope and not (node.prefix and node.prefix.last_sheet) else []
-        if scope is None or not sheets or sheets[0].link_state:
-            return None
-        if isinstance(node, tree.Reference):
-            return Read.of_reference(sheets[0], node, self.bound)
-        defined = None if node.prefix else scope.name(node.name, self.sheet)
-        return None if defined is None else self.programs.name(defined, scope, self.sheet).reference
+        sheets = self.sheets_of(node.prefix, scope) if (scope := self.scope_of(node.prefix)) else []
+        return Read.of_reference(sheets[0], node, self.bound) if sheets and not sheets[0].link_state else None
 
     def read(self, read: Read, array: bool, as_value: bool) -> Lazy:
         return cell_reader(read) if as_value and read.is_cell else self.valued(area_reader(read), array, as_value)
@@ -184,11 +181,11 @@ class Compiler:
         return lambda frame: frame.host.nested(program.run, frame, None)
 
     def name(self, node: tree.Name, array: bool, as_value: bool) -> Lazy:
+        if not node.mark and (read := self.single_read(node)):
+            self.program.own_reads[read] = None
+            return self.read(read, array, as_value)
         found = None if node.mark.startswith("_xleta.") and self.programs.function(node.name) else self.defined(node)
         if found is not None:
-            read = None if self.is_variable(node) else self.single_read(node)
-            if read is not None:
-                return self.read(read, array, as_value)
             return self.valued(found, array, as_value)
         find = self.programs.function if node.mark.startswith("_xleta.") else self.programs.custom_function
         function = None if node.prefix else find(node.name)

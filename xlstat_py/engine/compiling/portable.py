@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NoReturn
+from weakref import WeakKeyDictionary
 
 from ...functions.declaring import registry
 from ...functions.declaring.frame import Lazy
@@ -18,6 +19,9 @@ from . import lotus_rules
 from .compiler import Compiler
 from .program import Program
 from .reads import Read
+
+_BY_SHAPE: list[WeakKeyDictionary[Shape, tuple[Program | None, set[str]]]] = [WeakKeyDictionary(), WeakKeyDictionary()]
+"""For plain formulas, and for array formulas."""
 
 
 class _NeedsWorkbook(Exception):
@@ -66,11 +70,13 @@ def _compiled(outline: str, root: tree.Node, array_formula: bool) -> Program | N
     return compiler.program
 
 
-@lru_cache(KEPT_SHAPES)
-def _of_shape(shape: Shape, array_formula: bool) -> tuple[Program | None, set[str]]:
+def _of_shape(shape: Shape, root: tree.Node, array_formula: bool) -> tuple[Program | None, set[str]]:
     """With the names of the sheets that it reads. A shape is found much faster than its outline and its tree."""
-    shared = _compiled(shape.outline(), shape.tree, array_formula)
-    return shared, {str(read.sheet) for read in shared.own_reads if read.sheet} if shared else set()
+    if (found := _BY_SHAPE[array_formula].get(shape)) is None:
+        shared = _compiled(shape.outline(), root, array_formula)
+        tabs = {str(read.sheet) for read in shared.own_reads if read.sheet} if shared else set()
+        found = _BY_SHAPE[array_formula][shape] = shared, tabs
+    return found
 
 
 class _Borrowed(Program):
@@ -90,6 +96,6 @@ def portable_program(book: Book, shape: Shape, sheet: Sheet, array_formula: bool
     """For a workbook without functions of the user's. None if the formula has to be compiled for its own sheet."""
     if shape.tree is None or sheet.lotus_rules or sheet.link_state or len(shape.text) > LONGEST_KEPT:
         return None
-    shared, tabs = _of_shape(shape, array_formula)
+    shared, tabs = _of_shape(shape, shape.tree, array_formula)
     sheets = {"": sheet} | {tab: book.sheet(tab) for tab in tabs} if tabs else {"": sheet}
     return _Borrowed(shared, sheets) if shared and all(sheets.values()) else None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ...functions.declaring import registry
 from ...functions.declaring.registry import Function
 from ...model.blocks import Mode
@@ -9,6 +11,7 @@ from ...model.book import Book
 from ...model.scope import DefinedName, Scope
 from ...model.sheet import Sheet
 from ...syntax import tree
+from ...syntax.address_text import parse_range, split_sheet
 from ...syntax.function_names import STORED_NAMES
 from ...syntax.parser import parse_stored
 from ...syntax.shape import Shape
@@ -16,7 +19,9 @@ from ...values.errors import NUM
 from .compiler import Compiler
 from .portable import portable_program
 from .program import Program, uncalculable
+from .reads import Read, area_reader
 
+_FIXED = re.compile(r"\$[A-Z]+\$\d+(?::\$[A-Z]+\$\d+)?")
 _MOST_EXPANSIONS = 1_000_000
 """Names that each use another twice double the work at every step."""
 _WORK_OF_A_RUN, _WORK_OF_A_NAME, _WORK_OF_A_CHARACTER = 14_000, 700, 150
@@ -56,18 +61,23 @@ class Programs:
 
     def name(self, defined: DefinedName, scope: Scope, sheet: Sheet) -> Program:
         """A name's formula is an array formula, and its relative references are stored as seen from A1."""
-        program = self._names.get((id(defined), sheet))
-        if program is None:
-            shape = parse_stored(defined.formula)
-            compiler = self.compiler(self, scope, sheet, True, shape.params_at(0, 0))
-            program = self._names[id(defined), sheet] = compiler.program
-            program.run = compiler.root(shape, False)
-            if isinstance(shape.tree, tree.Call) and shape.tree.name.upper() == "LAMBDA":
-                program.expansions = 1  # Its body runs only when it is called.
-            elif program.expansions > _MOST_EXPANSIONS:
-                program.run = uncalculable(f"{defined.name} expands to more than {_MOST_EXPANSIONS:,} names", NUM)
-            if isinstance(shape.tree, tree.Reference):
-                program.reference = compiler.single_read(shape.tree)
+        key = id(defined), sheet
+        if key in self._names:
+            return self._names[key]
+        if read := _fixed_range(defined.formula, scope):
+            program = self._names[key] = Program()
+            program.reference, program.run, program.own_reads[read] = read, area_reader(read), None
+            return program
+        shape = parse_stored(defined.formula)
+        compiler = self.compiler(self, scope, sheet, True, shape.params_at(0, 0))
+        program = self._names[key] = compiler.program
+        program.run = compiler.root(shape, False)
+        if isinstance(shape.tree, tree.Call) and shape.tree.name.upper() == "LAMBDA":
+            program.expansions = 1  # Its body runs only when it is called.
+        elif program.expansions > _MOST_EXPANSIONS:
+            program.run = uncalculable(f"{defined.name} expands to more than {_MOST_EXPANSIONS:,} names", NUM)
+        if isinstance(shape.tree, tree.Reference):
+            program.reference = compiler.single_read(shape.tree)
         return program
 
     def function(self, name: str) -> Function | None:
@@ -82,3 +92,11 @@ class Programs:
     def clear(self) -> None:
         self._formulas.clear()
         self._names.clear()
+
+
+def _fixed_range(formula: str, scope: Scope) -> Read | None:
+    """Most names are no more than `Sheet!$B$7`, which needs neither the parser nor the compiler."""
+    tab, cells = split_sheet(formula)
+    sheet = scope.sheet(tab) if tab else None
+    rect = parse_range(cells) if sheet and not sheet.link_state and _FIXED.fullmatch(cells) else None
+    return Read.of_rect(sheet, rect) if sheet and rect else None

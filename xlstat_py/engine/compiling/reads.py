@@ -1,7 +1,7 @@
 """The ranges that a formula names, as functions of the cell that holds it."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -52,6 +52,11 @@ class Read(NamedTuple):
         return cls(sheet, *edges)
 
     @classmethod
+    def of_rect(cls, sheet: Sheet, rect: Rect) -> "Read":
+        top, left, bottom, right = rect
+        return cls(sheet, *map(_fixed_edge, (top, bottom - 1, left, right - 1)))
+
+    @classmethod
     def of_table(cls, table: Table, node: tree.TableReference) -> "Read | None":
         """None if the table has no such column or part."""
         top, left, bottom, right = table.rect
@@ -60,14 +65,13 @@ class Read(NamedTuple):
             if first is None or last is None:
                 return None
             left, right = left + min(first, last), left + max(first, last) + 1
-        cols = Edge(-1, left, False), Edge(-1, right - 1, False)
         if "this row" in node.parts:
-            return cls(table.sheet, Edge(-1, 0, True), Edge(-1, 0, True), *cols)
+            return cls(table.sheet, Edge(-1, 0, True), Edge(-1, 0, True), _fixed_edge(left), _fixed_edge(right - 1))
         start, end = top + table.header_rows, bottom - table.totals_rows
         spans = {"all": (top, bottom), "headers": (top, start), "data": (start, end), "totals": (end, bottom)}
         chosen = [spans[part] for part in node.parts or ["data"]]
         top, bottom = min(span[0] for span in chosen), max(span[1] for span in chosen)
-        return cls(table.sheet, Edge(-1, top, False), Edge(-1, bottom - 1, False), *cols) if top < bottom else None
+        return cls.of_rect(table.sheet, Rect(top, left, bottom, right)) if top < bottom else None
 
     @property
     def is_cell(self) -> bool:
@@ -85,6 +89,14 @@ class Read(NamedTuple):
         top, bottom = _ordered(top, (bottom + row if down else bottom) & _ROWS)
         left, right = _ordered(left, (right + col if across else right) & _COLS)
         return reference(sheet or self.sheet, top, left, bottom + 1, right + 1)
+
+    def sliding(self, params: Params, strip: Rect, sheet: Sheet) -> MovingArea | None:
+        """`area` for the cells of a strip, if the range keeps its size and moves with them."""
+        top, left, _, right = strip
+        first, last = self[1:3] if (down := right - left == 1) else self[3:]
+        if not (first.relative and last.relative and strip.size > 1):
+            return None
+        return MovingArea.sliding(cast(Area, self.area(params, top, left, sheet)), strip.size, down)
 
     def addresses_along(self, params: Params, strip: Rect, sheet: Sheet | None = None) -> range | None:
         """For a reference to one cell that moves with the formula along a strip, the addresses that it reads."""
@@ -112,6 +124,8 @@ def area_reader(read: Read) -> Lazy:
 
     def area(frame: Frame) -> Operand:
         sheet = fixed or (frame.host.book.existing_sheet(tab) if tab else frame.block.sheet)
+        if frame.strip and (sliding := read.sliding(frame.params, frame.strip, sheet)):
+            return sliding
         return read.area(frame.params, frame.row, frame.col, sheet)
 
     return area
@@ -133,6 +147,11 @@ def cell_reader(read: Read) -> Lazy:
 
 def _sheet_or_name(read: Read) -> tuple[Sheet | None, str]:
     return (None, read.sheet) if isinstance(read.sheet, str) else (read.sheet, "")
+
+
+@lru_cache(maxsize=4096)
+def _fixed_edge(place: int) -> Edge:
+    return Edge(-1, place, False)
 
 
 @lru_cache(maxsize=4096)

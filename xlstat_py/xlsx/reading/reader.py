@@ -10,6 +10,7 @@ from ...model.document.trees import Element, is_on
 from ...model.document.units import decode_units
 from ...values.environment import Environment
 from ...values.errors import InputError
+from ...values.interpreter import make_room_for
 from ..package import APPLICATION, Package
 from .sheets import SheetReader, reading
 from .sources import SharedStrings, Source
@@ -38,6 +39,7 @@ def _shared_strings(book: Book) -> SharedStrings:
 
 def read_package(data: bytes, environment: Environment) -> tuple[Book, Source]:
     parts = Parts(package := Package(bytes(data)))
+    make_room_for(package.unpacked_size)
     book = Book(environment, parts, _main_part(parts))
     root, links = parts.tree(book.part), {link.id: link for link in parts.relationships(book.part)}
     with reading(book.part):

@@ -6,13 +6,15 @@ import math
 
 import numpy as np
 
-from ....model.grids import Grid, check_array_size
-from ....values.cells import Cells, Ints, first_error, is_number
+from ....model.grids import Area, Grid, MovingArea, check_array_size
+from ....values.cells import Cells, Ints, all_numbers, first_error, is_number, tidy_cells
 from ....values.environment import current
 from ....values.errors import NUM, VALUE, Fail
 from ....values.integers import nudged
 from ...declaring.array_arguments import new_shape
-from ...declaring.registry import function
+from ...declaring.frame import Frame, Operand
+from ...declaring.operands import dereference
+from ...declaring.registry import function, shortcut
 
 # Small matrices are worked in Excel's order of operations, which decides whether a result cancels to exactly 0.
 # Larger ones go to BLAS and LAPACK.
@@ -23,9 +25,8 @@ _FEW_ROWS = 100
 def _matrix(grid: Grid) -> Cells:
     """The numbers. The first cell that is not one gives its own error, or #VALUE!."""
     cells = grid.used()
-    others = cells[~is_number(cells)]
-    if len(others) or cells.shape != grid.shape:
-        raise Fail(first_error(others[:1]) or VALUE)
+    if not all_numbers(cells) or cells.shape != grid.shape:
+        raise Fail(first_error(cells[~is_number(cells)][:1]) or VALUE)
     return cells
 
 
@@ -80,7 +81,25 @@ def mmult(array1: Grid, array2: Grid) -> Cells:
     current().meter.work(rows * inner * cols / 16)
     if rows * inner * cols > _FEW_PRODUCTS:
         return _finite(left @ right)
-    return _finite((left[:, :, None] * right).cumsum(axis=1)[:, -1])
+    return _finite(_product_in_order(left, right))
+
+
+def _product_in_order(left: Cells, right: Cells) -> Cells:
+    """Either may be a matrix for each lane."""
+    return (left[..., None] * right[..., None, :, :]).cumsum(axis=-2)[..., -1, :]
+
+
+@shortcut(mmult)
+def _multiply_in_lanes(frame: Frame, *arrays: Operand) -> Cells | None:
+    shapes = [each.common_shape() if type(each) is MovingArea else type(each) is Area and each.shape for each in arrays]
+    if not (shapes[0] and shapes[1] and shapes[0][1] == shapes[1][0]):
+        return None
+    if not 1 < shapes[0][1] <= (products := math.prod(shapes[0]) * shapes[1][1]) <= _FEW_PRODUCTS:
+        return None
+    frame.afford(products)
+    result = _product_in_order(*[dereference(frame, each) for each in arrays])
+    # Anything that is not a number leaves a NaN.
+    return tidy_cells(result) if np.isfinite(result).all() else None
 
 
 @function("MINVERSE", arrays=True)
