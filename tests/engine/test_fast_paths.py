@@ -11,6 +11,7 @@ from tests.support import DIV0, SPILL, VALUE, book_with, inside
 from xlstat_py.engine import calculator
 from xlstat_py.engine.evaluator import Evaluator
 from xlstat_py.engine.scheduling.strategies import CellByCell, shortcuts, waves
+from xlstat_py.model.blocks import Mode
 from xlstat_py.model.book import Iteration
 
 pytestmark = pytest.mark.filterwarnings("ignore::xlstat_py.UncalculatedWarning")
@@ -60,6 +61,18 @@ def typed(formula, array=""):
     return build
 
 
+def marked(formula):
+    """Excel stores some formulas as dynamic arrays although they can give only one value."""
+
+    def build(book, rng):
+        for row in range(2, LAST + 1):
+            book[f"F{row}"] = f"=IF(C{row}=1,0,{formula.format(r=row, p=row - 1)[1:]})"
+        for block in inside(book).model.blocks.values():
+            block.mode = Mode.DYNAMIC
+
+    return build
+
+
 def stages(book, rng):
     """The second looks up its start in a table that also holds its own result."""
     book["Y1:Y2"], book["X1"] = "=IF(X1=1,5,VLOOKUP(X1-1,$X$1:$Z$2,3,FALSE))", [1, 2]
@@ -95,6 +108,8 @@ SHAPES = {
     "broken recurrence": broken("=G1*0.5", "=F2+A2", "=G2&B2"),
     "spills": typed('=TEXTSPLIT(B{r}&REPT(" x",C{r})," ")'),
     "spills that grow into each other": typed("=SEQUENCE(C{r},2)*A{r}"),
+    "marked as arrays": marked('=SWITCH(D{r},"a",F{p}+1,0,MIN(F{p},A{r}),"",7,TRUE,B{r},0.1,-1,MAX(N(F{p}),C{r}))'),
+    "switch": down('=SWITCH(G1,"p",1,"q",2,0,3,A2)', '=SWITCH(F2,1,B2,2,D2,"p")', "=IFERROR(SWITCH(H1,1,2,2,1),C2)"),
     "arrays": typed("=A{r}*{{1,2}}", "F{r}:H{r}"),
     "sliding": down("=SUM(A2:D2)", "=MAX(A1:A3)+COUNT(C2:D3)"),
     "stages": stages,

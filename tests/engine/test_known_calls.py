@@ -21,9 +21,7 @@ def calculated(body):
     book.define_name("Adder", "=LAMBDA(a,LAMBDA(b,SUM(a)+b))")
     book.define_name("Tried", f"=LAMBDA(x,{body})")
     for col, argument in zip("FGHIJKLM", ARGUMENTS, strict=True):
-        book[f"{letter}2:{letter}{LAST}"] = (
-            f'=IFERROR(TEXTJOIN("|",FALSE,ROWS(Tried({argument})),Tried({argument})),A2)'
-        )
+        book[f"{col}2:{col}{LAST}"] = f'=IFERROR(TEXTJOIN("|",FALSE,ROWS(Tried({argument})),Tried({argument})),A2)'
     first = book[f"F2:M{LAST}"]
     book["C2:D60"] = 2
     return repr([first, book[f"F2:M{LAST}"]])

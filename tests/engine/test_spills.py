@@ -50,3 +50,15 @@ def test_a_spill_through_a_name_and_from_another_sheet():
     book["T!A1"] = [["=SUM(S!B1#)", "=SUM(Anchor#)", "=SUM(Whole)", '=SUM(INDIRECT("S!B1#"))', "=@S!B1#"]]
     book["S!A1"] = 4
     assert xl.load(book.to_bytes())["T!A1:E1"] == book["T!A1:E1"] == [[10, 10, 10, 10, 1]]
+
+
+def test_many_copies_of_a_spill_follow_an_edit_of_their_own_inputs_only():
+    book = book_with(A1=list(range(100)), H1=1, H2="=H1*2")
+    for row in range(1, 101):
+        book[f"B{row}"] = f"=A{row}*{{1,2}}"
+    book = xl.load(book.to_bytes())
+    book.calculate()
+    book["H1"] = 2
+    assert book["H2"] == 4
+    book["A100"] = 7
+    assert book["B99:C100"] == [[98, 196], [7, 14]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ...functions.declaring.registry import Function
 from ...syntax import tree
 from ...syntax.tree import Node
 from ...values.errors import VALUE, ExcelError
+from .calls import call_of
 
 if TYPE_CHECKING:
     from .compiler import Compiler
@@ -91,7 +92,17 @@ def _lambda(compiler: Compiler, args: Sequence[Node]) -> Lazy:
         return Lambda(call, frame.with_variables({name: variables[name] for name in captured}), counts)
 
     counts = range(least, most + 1)
-    return capturing if captured else lambda frame: Lambda(call, _bare(frame), counts)
+    return capturing if captured else _Closed(call, counts)
+
+
+class _Closed(NamedTuple):
+    """A LAMBDA that uses no variable of the place where it stands. To be called, it need not be made first."""
+
+    body: Callable[[Frame, list[Operand]], Operand]
+    counts: range
+
+    def __call__(self, frame: Frame) -> Lambda:
+        return Lambda(self.body, _bare(frame), self.counts)
 
 
 def _bare(frame: Frame) -> Frame:
@@ -108,6 +119,8 @@ FORMS: dict[str, Callable[[Compiler, Sequence[Node]], Lazy]] = {"LET": _let, "LA
 
 def invocation(compiler: Compiler, callee: Lazy, nodes: Sequence[Node]) -> Lazy:
     args = [_in_scope(compiler, (), node) for node in nodes]
+    if type(callee) is _Closed:
+        return call_of(callee.body, args)
 
     def run(frame: Frame) -> Operand:
         found = callee(frame)

@@ -62,9 +62,9 @@ def application(
     if lazy and lazy.count(False) == 1 and not lazy[0]:
         run = _choice(apply, args[0], args[1:])
     elif lazy:
-        run = _call(apply, [constant(arg) if is_lazy else arg for arg, is_lazy in zip(args, lazy, strict=True)])
+        run = call_of(apply, [constant(arg) if is_lazy else arg for arg, is_lazy in zip(args, lazy, strict=True)])
     else:
-        run = _call(apply, args)
+        run = call_of(apply, args)
     if (array or function.arrays) and not function.first_cell:
         use: Use = "value" if as_value or signature.single_result else "sample" if is_sampled else "any"
         run = whole_columns.shortened(compiler, function, nodes, args, use, run)
@@ -85,7 +85,7 @@ def note_traits(program: Program, function: Function) -> None:
 def chained(first: Lazy, steps: list[tuple[Applier, Lazy]]) -> Lazy:
     """Operators of one rank, each with its right operand."""
     if len(steps) == 1:
-        return _call(steps[0][0], [first, steps[0][1]])
+        return call_of(steps[0][0], [first, steps[0][1]])
 
     def run(frame: Frame) -> Operand:
         value = first(frame)
@@ -100,7 +100,7 @@ def _choice(apply: Applier, test: Lazy, branches: list[Lazy]) -> Lazy:
     return lambda frame: apply(frame, [test(frame), *branches])
 
 
-def _call(apply: Applier, args: list[Lazy]) -> Lazy:
+def call_of(apply: Applier, args: list[Lazy]) -> Lazy:
     """The usual counts are spelled out, because a comprehension costs as much as a simple function."""
     if len(args) == 1:
         (first,) = args

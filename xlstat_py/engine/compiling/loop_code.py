@@ -66,6 +66,16 @@ class Conversions:
         sides = [f"({name} := {self.number(index)})", *[name] * (count - 1)]
         return [Code(f"({side} == {at})", Form.LOGICAL) for at, side in enumerate(sides, 1)]
 
+    def repeated(self, code: Code, count: int) -> list[Code]:
+        """Its value, with 0 for a blank, for several uses in order. Only the first evaluates it."""
+        name = next(self._names)
+        return [Code(text, Form.BOXED) for text in [f"({name} := {self.result(code)})", *[name] * (count - 1)]]
+
+    def extreme(self, sign: str, left: str, right: str) -> Code:
+        """The lesser or the greater of two numbers, at a third of the cost of Python's `min`."""
+        a, b = next(self._names), next(self._names)
+        return Code(f"({a} if ({a} := {left}) {sign} ({b} := {right}) else {b})", Form.NUMBER)
+
     def comparison(self, of_numbers: str, of_cells: str, left: Code, right: Code) -> Code:
         """`of_numbers` and `of_cells` name the two functions that can compare."""
         a, b = next(self._names), next(self._names)

@@ -157,6 +157,8 @@ class _Writer:
         if function.picks == "by position":
             index, *options = self._choices(args)
             return self._as.first_choice(self._as.positions(index, len(options)), options)
+        if function.picks == "by value" and all(type(case) in (tree.Constant, tree.Number) for case in args[1:-1:2]):
+            return self._by_value(*self._choices(args))
         if function.picks == "first":
             first = self._emit(args[0])
             return Code(self._as.unless_number(first, "sound"), Form.BOXED) if first.form is Form.BOXED else first
@@ -198,6 +200,12 @@ class _Writer:
         others = list(map(self._emit, args[1:]))
         self._branches -= 1
         return [first, *others]
+
+    def _by_value(self, wanted: Code, *cases: Code) -> Code:
+        sides = self._as.repeated(wanted, len(cases) // 2)
+        tests = [self._apply(registry.operator("="), [*pair]) for pair in zip(sides, cases[:-1:2], strict=True)]
+        default = [cases[-1]] * (len(cases) % 2)
+        return self._as.first_choice(tests + [Code("True", Form.LOGICAL)] * len(default), [*cases[1::2], *default])
 
     def _of_strip(self, function: Function, args: tuple[Node, ...]) -> Code | None:
         read = self._compiler.single_read(args[0])
@@ -254,5 +262,7 @@ class _Writer:
         texts = [self._as.number(arg, coerced, function.keeps_infinity) for arg in args]
         if function.arithmetic:
             return Code(spelled_out(function.on_floats, texts), Form.UNCHECKED)
+        if function.on_floats in (min, max) and len(texts) == 2:
+            return self._as.extreme("<" if function.on_floats is min else ">", *texts)
         listed = f"({', '.join(texts)},)" if is_sample else ", ".join(texts)
         return Code(f"{self._passed(function.on_floats)}({listed})", Form.LOGICAL if logical else Form.UNCHECKED)

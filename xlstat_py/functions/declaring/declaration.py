@@ -14,7 +14,7 @@ from .skipping import Skips
 
 OfZero: TypeAlias = Literal["is zero", "fails"]
 Picks: TypeAlias = Literal[
-    "by condition", "by first condition", "by position", "by search", "first", "first if a number"
+    "by condition", "by first condition", "by position", "by value", "by search", "first", "first if a number"
 ]
 
 
@@ -87,7 +87,7 @@ class Traits(TypedDict, total=False):
     of_kind: bool
     """The result is the same for all numbers, and likewise for all texts and for both logicals."""
     picks: Picks
-    """The result is an argument: as with IF, IFS or CHOOSE, or the first unless it is an error or no number.
+    """The result is an argument: as with IF, IFS, CHOOSE or SWITCH, or the first unless it is an error or no number.
 
     With "by search" it is what a table has for the first argument, which is only compared with the table's values.
     """

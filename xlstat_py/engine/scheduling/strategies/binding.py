@@ -15,7 +15,7 @@ from ....model.blocks import Block, Mode
 from ....model.grids import Area, MovingArea
 from ....model.sheet import Pending
 from ....syntax.addresses import MAX_ROWS
-from ....values.cells import bits, is_logical
+from ....values.cells import all_numbers, bits, is_logical
 from ....values.coercion import numbers_of
 from ....values.errors import Uncalculable
 from ....values.meter import Exhausted
@@ -68,7 +68,9 @@ def _hoisted_values(part: Hoisted, frame: Frame) -> Any:
         raise Unsuited
     if part.logical:
         return np.where(is_logical(values), bits(values) & 1, np.nan)
-    return numbers_of(np.atleast_1d(values)).reshape(values.shape) if part.coerced else values
+    return (
+        numbers_of(np.atleast_1d(values)).reshape(values.shape) if part.coerced and not all_numbers(values) else values
+    )
 
 
 def _one_cell(reference: Any) -> Area | MovingArea:
@@ -102,11 +104,21 @@ def _has_rows(loop: Loop, frame: Frame) -> bool:
     return len(loop.rows) == MAX_ROWS or bool(np.all((frame.row >= loop.rows.start) & (frame.row < loop.rows.stop)))
 
 
+def _is_as_plain(scheduler: Scheduler, block: Block) -> bool:
+    """Excel marks many formulas as arrays that can give only one value."""
+    if block.mode is not Mode.DYNAMIC:
+        return block.mode is Mode.PLAIN
+    return (
+        block.rect.size == 1
+        and not scheduler.evaluator.programs.formula(block.shape, block.sheet, Mode.PLAIN).may_spill
+    )
+
+
 def bound(scheduler: Scheduler, frame: Frame, is_live: Callable[[Read], bool], grows: bool = True) -> Bound | None:
     """None if no loop can serve the frame. With `grows`, a cell that has a result must keep it while the loop runs."""
     evaluator, block, lend = scheduler.evaluator, frame.block, scheduler.results.lend
     program, store, blocks = evaluator.program(block), block.sheet.store, scheduler.book.blocks
-    if block.mode is not Mode.PLAIN or scheduler.book.precision_as_displayed:
+    if not _is_as_plain(scheduler, block) or scheduler.book.precision_as_displayed:
         return None
     if block.shape.tree is None or block.sheet.pictures or any(read.sheet.pictures for read in program.reads):
         return None

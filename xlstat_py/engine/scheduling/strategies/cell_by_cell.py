@@ -56,9 +56,10 @@ def calculate_with_inputs(scheduler: Scheduler, first: Cell, log: list[Cell] | N
     cycle: list[Cell] = [] if log is None else log
     cycle_start = 0
     shortcuts = scheduler.book.iteration and scheduler.for_this_pass(Shortcuts)
+    found: bool | Cell | None = None
     while stack:
         cell, place = stack[-1], len(stack) - 1
-        if waiting.get(cell) == place or is_stale(cell):
+        if cell is found or waiting.get(cell) == place or is_stale(cell):
             found, is_first = shortcuts and shortcuts.calculate(cell), not waiting and log is None
             if found is True:
                 needed = []
@@ -67,9 +68,9 @@ def calculate_with_inputs(scheduler: Scheduler, first: Cell, log: list[Cell] | N
                 if found not in waiting:
                     stack.append(found)
                     continue
-                needed = [found]
+                needed, found = [found], None
             else:
-                needed = _needed(scheduler, cell, is_first, bool(guessed) or log is not None)
+                needed, found = _needed(scheduler, cell, is_first, bool(guessed) or log is not None), None
             if needed:
                 waiting[cell] = place
                 looped = [other for other in needed if other in waiting]

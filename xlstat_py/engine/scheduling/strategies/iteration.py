@@ -22,6 +22,7 @@ from .shortcuts import WORTH_A_SHORTCUT, Shortcut, Shortcuts
 # A saved workbook has been through many recalculations, so its cycles have settled far below their tolerance.
 SETTLED = 1e-6
 _WORK_OF_A_ROUND, _WORK_OF_A_CELL = 5000, 2000
+_ROUNDS_OF_A_CHARGE = 4
 
 
 def _last(store: CellStore) -> Cells:
@@ -81,7 +82,8 @@ def iterate(
         if _agree(after, before, limit):
             break
         before, limit, resize_count = after, settled, results.resize_count
-        _charge(scheduler, cycle)
+        if not done % _ROUNDS_OF_A_CHARGE:
+            _charge(scheduler, cycle)
         # A small block earns its shortcut in the first rounds.
         if not steps or (done < WORTH_A_SHORTCUT and None in steps):
             steps = list(map(shortcuts.of, cycle))
@@ -94,7 +96,7 @@ def iterate(
 
 def _charge(scheduler: Scheduler, cycle: list[Cell]) -> None:
     try:
-        scheduler.evaluator.meter.work(_WORK_OF_A_ROUND + _WORK_OF_A_CELL * len(cycle))
+        scheduler.evaluator.meter.work(_ROUNDS_OF_A_CHARGE * (_WORK_OF_A_ROUND + _WORK_OF_A_CELL * len(cycle)))
     except Exhausted as exhausted:
         exhausted.place = cycle[-1][0].sheet.label(extent(cycle[-1]))
         raise

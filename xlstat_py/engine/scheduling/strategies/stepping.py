@@ -37,8 +37,9 @@ def calculate_in_order(
     if not len(rows):
         return
     keys: dict[tuple[Any, ...], int] = {}
-    plain = Mode.PLAIN  # An enum's member is slow to look up.
-    labels = [keys.setdefault((block.shape, block.sheet, block.mode is plain), len(keys)) for block in blocks]
+    plain, dynamic = Mode.PLAIN, Mode.DYNAMIC  # An enum's member is slow to look up.
+    forms = [0 if b.mode is plain else 1 if b.mode is dynamic and b.rect.size == 1 else 2 for b in blocks]
+    labels = [keys.setdefault((b.shape, b.sheet, form), len(keys)) for b, form in zip(blocks, forms, strict=True)]
     kinds = np.array(labels, np.min_scalar_type(len(keys)))[members]
     steps = {}
     for lanes in groups(kinds):

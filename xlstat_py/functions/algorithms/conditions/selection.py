@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
 from operator import and_
 from typing import NamedTuple
 
@@ -137,8 +137,11 @@ class Tested:
 
 
 def _check_shapes(ranges: Sequence[Area]) -> None:
-    if len(ranges) > 1 and len({area.shape for area in ranges}) > 1:
-        raise Fail(VALUE)
+    top, left, bottom, right = ranges[0].rect
+    for area in ranges[1:]:
+        rect = area.rect
+        if rect[2] - rect[0] != bottom - top or rect[3] - rect[1] != right - left:
+            raise Fail(VALUE)
 
 
 def used_shape(ranges: Sequence[Area]) -> tuple[int, int]:
@@ -209,12 +212,16 @@ def _in_indexed_column(area: Area, criterion: Criterion) -> Ints | None:
     sheet, (top, left, bottom, right) = area.sheet, area.rect
     if right - left > 1 or bottom - top < _FEW_OF_MANY or not area.is_one_of_many(left):
         return None
-    column = sheet.memo((_finished, left), sheet.store.height, partial(_finished, sheet, left))
+    column = sheet.memo((_finished, left), sheet.store.height, lambda: _finished(sheet, left))
     rows = column.rows_equal_to(criterion) if column else None
     if rows is None:
         return None
     listed = rows.data
-    return rows[bisect_left(listed, top) : bisect_left(listed, bottom)] - top
+    return (
+        rows[bisect_left(listed, top) : bisect_left(listed, bottom)] - top
+        if top
+        else rows[: bisect_left(listed, bottom)]
+    )
 
 
 def select(ranges: Sequence[Area], criteria: Sequence[Criterion], values: Area | None = None) -> Matches:

@@ -135,7 +135,7 @@ def ifs(frame: Frame, logical_test: Value, value_if_true: Lazy, *more: Lazy) -> 
     return if_(frame, logical_test, value_if_true, rest)
 
 
-@function("SWITCH", gives_reference=True, asks_place=False)
+@function("SWITCH", gives_reference=True, picks="by value", asks_place=False)
 def switch(frame: Frame, expression: Value, value1: Lazy, result1: Lazy, *more: Lazy) -> Operand:
     """The result that belongs to the first value equal to an expression, or a default."""
     cases = (value1, result1, *more)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import reduce as fold
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -25,7 +27,7 @@ from ...declaring.registry import function, shortcut
 from .counts_and_extremes import max_, min_
 
 _PAIRS = ("Area", "AnyValue")
-_LANES_WORTH_A_PASS = 12
+_LANES_WORTH_A_PASS, _FEW = 12, 50
 
 
 def _count(conditions: Sequence[Any]) -> int:
@@ -53,7 +55,7 @@ def _resized(frame: Frame, values: Any, tested: Any) -> Any:
 
 def _single_condition(frame: Frame, tested: Area, criterion: AnyValue, values: Area | None) -> Cells:
     if values is None or values.shape == tested.shape:
-        return _numbers(values or tested, [tested, criterion])
+        return select([tested], [Criterion.parse(criterion)], values).numbers_of(values or tested)
     values = _resized(frame, values, tested)
     height, width = (
         min(values.rect.bottom, MAX_ROWS) - values.rect.top,
@@ -62,10 +64,15 @@ def _single_condition(frame: Frame, tested: Area, criterion: AnyValue, values: A
     return _numbers(values.part(0, 0, height, width), [tested.part(0, 0, height, width), criterion])
 
 
+def _sum(numbers: Cells) -> float:
+    """`add_in_order`, which for a few numbers costs more than Python does."""
+    return fold(add, numbers.tolist(), 0.0) if len(numbers) <= _FEW else float(add_in_order(numbers))
+
+
 def _average(numbers: Cells) -> float:
     if not len(numbers):
         raise Fail(DIV0)
-    return add_in_order(numbers) / len(numbers)
+    return _sum(numbers) / len(numbers)
 
 
 @function("COUNTIF")
@@ -89,13 +96,13 @@ def countblank(range: Area) -> int:
 @function("SUMIF", listed_under="math")
 def sumif(frame: Frame, range: Area, criteria: AnyValue, sum_range: Area | None = None) -> float:
     """The sum of the cells that meet a criterion, or of their counterparts in another range."""
-    return add_in_order(_single_condition(frame, range, criteria, sum_range))
+    return _sum(_single_condition(frame, range, criteria, sum_range))
 
 
 @function("SUMIFS", repeat=_PAIRS, listed_under="math")
 def sumifs(sum_range: Area, criteria_range1: Area, criteria1: AnyValue, *more: Any) -> float:
     """The sum of the numbers at the places where every range meets its criterion."""
-    return add_in_order(_numbers(sum_range, [criteria_range1, criteria1, *more]))
+    return _sum(_numbers(sum_range, [criteria_range1, criteria1, *more]))
 
 
 @function("AVERAGEIF")
