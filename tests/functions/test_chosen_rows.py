@@ -10,7 +10,7 @@ from tests.functions.cell_by_cell import assert_same_bits
 from tests.support import DIV0, NA, book_with
 from xlstat_py.engine import batching
 from xlstat_py.engine.compiling import whole_columns
-from xlstat_py.functions.algorithms.rows import calls, narrowing
+from xlstat_py.functions.algorithms.rows import calls, choosing, narrowing
 from xlstat_py.functions.declaring.registry import declaration
 from xlstat_py.functions.families import operators
 from xlstat_py.model.sheet import Sheet
@@ -48,6 +48,10 @@ FORMULAS = [
     "ROWS(UNIQUE([D]&([B]=F1)))", "INDEX(SORT(([B]=F1)*[C],1,-1),2)", "CORREL(IF([B]=F1,[C]),IF([B]=F1,[A]))",
     "SUM(IFERROR(1/([B]=F1)*[C],0))", "SUM(IF(F1>2,1,[B]=F1)*([D]=D1))", "MAX(IFERROR([C]/([A]=E1),-1))",
     "LET(k,[B],m,(k=F1)*([D]=D1),n,F1+1,n*SUM(m*[C]))", "VLOOKUP(D1&F1,CHOOSE({1,2},[D]&[B],[C]),2,0)",
+    "SUMPRODUCT((([A]=E1)+([A]=E2))*[C])", "SUMPRODUCT((([A]=E1)+([B]=F1)*([D]=D1)>0)*[C])", "MIN(([A]=E1)+([A]=F1))",
+    "MAX(IF(([A]=E1)+([C]>F1+45)+([A]=2),[C]))", "SUM(FILTER([C],([A]=E1)+([A]=F1)+F2,0))",
+    "SUM(--(([A]=E1)+([A]=F1)<1))",
+    "MATCH(0,([A]=E1)+([A]=A1),0)", "LOOKUP(2,1/(([A]=E1)+([A]=F1)),[C])", 'COUNTA(IF(([A]=E1)+([A]=F1)=1,[B],""))',
 ]  # fmt: skip
 
 
@@ -68,7 +72,7 @@ def data(rng, dirt):
 @pytest.fixture
 def served(monkeypatch):
     """Counts, by column, the cells whose rows were chosen, and those for which conditions chose them."""
-    counts, apply, gated = Counter(), calls.apply_to_rows, narrowing.first_gaps
+    counts, apply, gated = Counter(), calls.apply_to_rows, narrowing.first_common_gaps
 
     def counting(function, skips, frame, *args):
         result = apply(function, skips, frame, *args)
@@ -76,7 +80,8 @@ def served(monkeypatch):
         return result
 
     monkeypatch.setattr(calls, "apply_to_rows", counting)
-    monkeypatch.setattr(narrowing, "first_gaps", lambda *args: counts.update(["gated"]) or gated(*args))
+    monkeypatch.setattr(narrowing, "first_common_gaps", lambda *args: counts.update(["gated"]) or gated(*args))
+    monkeypatch.setattr(narrowing, "joined", lambda parts: counts.update(["joined"]) or choosing.joined(parts))
     monkeypatch.setattr(whole_columns, "WORTH_CHOOSING", 0)
     return counts
 
@@ -99,6 +104,7 @@ def test_chosen_rows_equal_all_rows(extent, dirt, served, monkeypatch):
     assert book.calculate() == []
     chosen = list(zip(*book[ref], strict=True))
     assert served["gated"] > 20
+    assert served["joined"] > 3
     assert len(served) > len(FORMULAS) * 0.6
     monkeypatch.setattr(whole_columns, "WORTH_CHOOSING", 10**18)
     monkeypatch.setattr(batching, "SMALLEST_BATCH", 10**9)

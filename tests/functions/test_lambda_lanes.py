@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from tests.functions.test_blocks_equal_cells import data
+from tests.engine.test_fast_paths import count_runs
+from tests.functions.test_blocks_equal_cells import data, results_of
 from tests.support import book_with
 from xlstat_py.functions.families.logical import lambdas
 
@@ -19,6 +20,7 @@ BODIES = [
     "TEXTJOIN(1,1,x)",
     "INDEX(A1:A9,x)",
 ]
+SHOWN = "ROWS(r)&COLUMNS(r)&TEXTJOIN(1,FALSE,IFERROR(r,ERROR.TYPE(r)))"
 CALLS = ["MAP({},LAMBDA(x,{}))", "BYROW({},LAMBDA(x,{}))", "BYCOL(TRANSPOSE({}),LAMBDA(x,{}))"]
 
 
@@ -42,3 +44,20 @@ def test_many_lambdas_in_one_let_take_lanes():
     functions = ",".join(f"f_{at},LAMBDA(n,n+{at})" for at in range(40))
     formula = f"=LET({functions},SUM(MAP(SEQUENCE(50),LAMBDA(x,IF(x>25,f_39(x),0)))))"
     assert book_with().evaluate(formula) == sum(range(26 + 39, 51 + 39))
+
+
+@pytest.mark.parametrize("body", [*BODIES, "IF(x>1,x,0)", "LET(y,x,IF(ISTEXT(y),y,A2:B2))", "LAMBDA(x)"])
+def test_copies_equal_single_cells(body, monkeypatch):
+    calls = [call.format(array, body) for call in CALLS for array in ("C2:E3", "+D2:E3", "$C$2:$D$3", "{1,2}")]
+    for array in ("C2:E2", '{1,"a"}', "D$2:D2"):
+        calls += [f"{name}(A2,{array},LAMBDA(k,x,{body}))" for name in ("REDUCE", "SCAN")]
+    formulas = [f"=LET(k,A2,f,LAMBDA(n,IF(ISNUMBER(n),n+k,0)),r,{call},{SHOWN})" for call in calls]
+    results_of(book_with(A1=data(random.Random(body))), formulas, 20, monkeypatch)
+
+
+def test_copies_of_a_map_are_one_batch(monkeypatch):
+    book, runs = book_with(A1=[[at, -at] for at in range(100)]), count_runs(monkeypatch)
+    book["C1:C100"] = "=SUM(MAP(A1:B1,LAMBDA(x,IF(x>50,x,0))))+REDUCE(0,A1:B1,LAMBDA(a,x,a+ABS(x)))"
+    assert book["C51:C52"] == [[100], [153]]
+    assert book.calculate() == []
+    assert runs["all"] < 5

@@ -7,12 +7,14 @@ import pytest
 
 from tests.functions.cell_by_cell import assert_same_cell_by_cell
 from tests.support import DIV0, book_with
-from xlstat_py.functions.algorithms.conditions import selection, spans
+from xlstat_py.functions.algorithms.conditions import selection, spans, tallies
 from xlstat_py.functions.algorithms.statistics import many_fits
+from xlstat_py.functions.algorithms.statistics.ranked_slices import RankedSlices
 from xlstat_py.functions.declaring.runners import reductions, slices
 from xlstat_py.syntax.addresses import column_letters
 
 SAMPLES = ["SUM", "AVERAGE", "STDEV", "VARP", "DEVSQ", "MAX", "MINA", "COUNT", "COUNTA", "SUMSQ", "MEDIAN", "PRODUCT"]
+ORDERED = [("MEDIAN", ""), ("LARGE", ",B1"), ("SMALL", ",3"), ("PERCENTILE", ",B1/4.5"), ("QUARTILE", ",3")]
 
 
 def counted(monkeypatch, owner, name):
@@ -45,7 +47,53 @@ def test_short_ranges_agree_to_the_last_bit(extent, monkeypatch):
     formulas = [f"{name}({extent})" for name in SAMPLES]
     served = counted(monkeypatch, reductions, "run_slices")
     assert_same_cell_by_cell(book, filled(book, formulas, 90), formulas, monkeypatch)
+    assert served[True] >= len(formulas) - 1  # MEDIAN has a way of its own.
+
+
+@pytest.mark.parametrize("extent", ["A$1:A1", "A1:A$200", "A1:A120", "A$1:B1"])
+def test_places_in_the_order_of_overlapping_ranges(extent, monkeypatch):
+    rng = random.Random(extent)
+    book = book_with(A1=dirty_numbers(rng, 200), B1=[rng.randrange(5) for _ in range(200)])
+    book["A5" if "$2" in extent else "A190"] = DIV0
+    formulas = [f"{name}({extent}{more})" for name, more in ORDERED]
+    ranked = counted(monkeypatch, RankedSlices, "at")
+    assert_same_cell_by_cell(book, filled(book, formulas, 200), formulas, monkeypatch)
+    assert ranked[True] >= len(formulas)
+
+
+def test_long_ranges_of_pairs_agree_but_for_the_last_digits(monkeypatch):
+    rng, rows = random.Random(1), 1400
+    xs = [1e6 + rng.random() * row for row in range(rows)]
+    book = book_with(
+        A1=dirty_numbers(rng, rows), B1=xs, C1=[2 * x + rng.random() for x in xs], D1=[0.1] * rows, A1390=DIV0
+    )
+    pairs = ["A$1:A{0},B$1:B{0}", "C{0}:C$1400,B{0}:B$1400", "B$1:B{0},D$1:D{0}"]
+    formulas = [f"{name}({pair})" for name in ("SLOPE", "CORREL", "RSQ", "INTERCEPT") for pair in pairs]
+    served = counted(monkeypatch, reductions, "run_growing_pairs")
+    together = book[filled(book, [formula.format(1) for formula in formulas], rows)]
     assert served[True] == len(formulas)
+    for row in [*range(1, rows, 67), rows - 1]:
+        for formula, ours in zip(formulas, together[row], strict=True):
+            alone = book.evaluate("=" + formula.format(row + 1))
+            # An intercept is the difference of two numbers of the size of x.
+            near = {"rel": 1e-12, "abs": 1e-8 * formula.startswith("INTERCEPT")}
+            assert ours == (pytest.approx(alone, **near) if type(alone) is float else alone), (formula, row)
+
+
+def test_a_list_of_criteria_is_counted_once_in_each_row_of_a_growing_range(monkeypatch):
+    rng, rows = random.Random(3), 60
+    odd = ["a", "A", "a*", ">3", "<>b", "=", "", "1", 0.1 + 0.2, 0.3, None, True, "TRUE", DIV0]
+    book = book_with(A1=[rng.choice([*odd, *range(30)]) for _ in range(rows)], B1=[rng.random() for _ in range(rows)])
+    formulas = [f'IFERROR(INDEX($A$1:$A${rows},MATCH(0,INDEX(COUNTIF(F$1:F1,$A$1:$A${rows}),0),0)),"")']
+    formulas.append(f"G1*0+SUMPRODUCT(COUNTIF(A$1:A1,$A$1:$A${rows})*$B$1:$B${rows})+COUNTIF(A$1:B1,A1)")
+    book[f"F2:F{rows}"], book[f"G2:G{rows}"] = (f"={formula}" for formula in formulas)
+    book[f"H2:H{rows}"] = f"=SUMPRODUCT(COUNTIF(A$1:A1,IF(H1<0,0,$A$1:$A${rows}))*$B$1:$B${rows})"
+    served = counted(monkeypatch, tallies._Tally, "extended_to")
+    quick = book[f"F2:H{rows}"]
+    assert served[True] > rows
+    monkeypatch.setattr(tallies, "_FEWEST_CRITERIA", 10**9)
+    assert book.recalculate() == []
+    assert repr(book[f"F2:H{rows}"]) == repr(quick)
 
 
 def test_long_ranges_agree_but_for_the_last_digits(monkeypatch):

@@ -24,12 +24,13 @@ def book_of(texts, rng):
 def test_texts(kind, monkeypatch):
     book = book_of(TEXTS[kind], random.Random(kind))
     splits = [f"ROWS({each})&{in_one_cell(each)}" for each in SPLITS]
-    results_of(
-        book,
-        [f"={each.replace('A2', 'T(A2)')}" if kind == "plain" else f"={each}" for each in CUTS + OTHERS + splits],
-        ROWS,
-        monkeypatch,
-    )
+    key = "T(A2)" if kind == "plain" else "A2"  # T makes empty text of a blank.
+    results_of(book, [f"={each.replace('A2', key)}" for each in CUTS + OTHERS + splits], ROWS, monkeypatch)
+
+
+def test_long_ranges_are_joined_from_their_distinct_values():
+    values = [1.5, "a", True, 2, None] * 20
+    assert book_with(A1=values).evaluate('=TEXTJOIN("-",FALSE,A1:A100)') == "-".join(["1.5-a-TRUE-2-"] * 20)
 
 
 def test_references(monkeypatch):

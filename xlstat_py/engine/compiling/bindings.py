@@ -28,21 +28,21 @@ def _variable(node: Node) -> str:
     return node.name.lower() if isinstance(node, tree.Name) and node.prefix is None else ""
 
 
-def _in_scope(compiler: Compiler, names: Sequence[str], node: Node) -> Lazy:
+def _in_scope(compiler: Compiler, names: Sequence[str], node: Node, as_value: bool = False) -> Lazy:
     outer = compiler.variables, compiler.array_formula
     compiler.variables, compiler.array_formula = outer[0] | set(names), True
     try:
-        return compiler.compile(node, True, False)
+        return compiler.compile(node, True, as_value)
     finally:
         compiler.variables, compiler.array_formula = outer
 
 
-def _let(compiler: Compiler, args: Sequence[Node]) -> Lazy:
+def _let(compiler: Compiler, args: Sequence[Node], as_value: bool) -> Lazy:
     names = [_variable(node) for node in args[0:-1:2]]
     if len(args) < 3 or not len(args) % 2 or not all(names):
         return lambda frame: VALUE
     values = [_in_scope(compiler, names[:at], node) for at, node in enumerate(args[1::2])]
-    body = _in_scope(compiler, names, args[-1])
+    body = _in_scope(compiler, names, args[-1], as_value)
     steps = list(zip(names, values, strict=True))
 
     def run(frame: Frame) -> Operand:
@@ -56,12 +56,13 @@ def _let(compiler: Compiler, args: Sequence[Node]) -> Lazy:
     return run
 
 
-def _lambda(compiler: Compiler, args: Sequence[Node]) -> Lazy:
+def _lambda(compiler: Compiler, args: Sequence[Node], as_value: bool) -> Lazy:
     names = [_variable(node) for node in args[:-1]]
     if not args or not all(names):
         return lambda frame: VALUE
     least = sum(1 for node in args[:-1] if isinstance(node, tree.Name) and not node.optional)
-    body, nodes = _in_scope(compiler, names, args[-1]), list(tree.walk(args[-1]))
+    # Lanes in which IF gives values can stay together, but not those in which it may give a reference.
+    body, nodes = _in_scope(compiler, names, args[-1], args is compiler.mapping), list(tree.walk(args[-1]))
     used = {node.name.lower() for node in nodes if type(node) is tree.Name or type(node) is tree.Call}
     captured = list(used.intersection(compiler.variables).difference(names))
     program, is_named, most = compiler.program, compiler.bound is not None, len(names)
@@ -114,7 +115,7 @@ def named_value(program: Program, run: Lazy) -> Lazy:
     return lambda frame: frame.host.remembered(run, frame, [], None) if program.is_self_contained else run(frame)
 
 
-FORMS: dict[str, Callable[[Compiler, Sequence[Node]], Lazy]] = {"LET": _let, "LAMBDA": _lambda}
+FORMS: dict[str, Callable[[Compiler, Sequence[Node], bool], Lazy]] = {"LET": _let, "LAMBDA": _lambda}
 
 
 def invocation(compiler: Compiler, callee: Lazy, nodes: Sequence[Node]) -> Lazy:

@@ -46,6 +46,8 @@ def application(
             else:
                 ignores_blanks = signature.style is CallStyle.SAMPLE and not parameter.kind.blanks_of_arrays
                 compiler.sampled = node.args if ignores_blanks and isinstance(node, tree.Call) else ()
+                is_mapping = function.maps and len(args) == len(nodes) - 1 and isinstance(node, tree.Call)
+                compiler.mapping = tree.children(node) if is_mapping else ()
                 args.append(compiler.compile(node, array or function.arrays, False))
         elif function.toolpak:
             args.append(compiler.valued(_no_ranges(compiler.compile(node, array, False)), True, True))

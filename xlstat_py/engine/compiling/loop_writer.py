@@ -160,7 +160,8 @@ class _Writer:
         if function.picks == "by value" and all(type(case) in (tree.Constant, tree.Number) for case in args[1:-1:2]):
             return self._by_value(*self._choices(args))
         if function.picks == "first":
-            first = self._emit(args[0])
+            # An error would have a general part evaluated twice.
+            first = self._inline(args[0], False)
             return Code(self._as.unless_number(first, "sound"), Form.BOXED) if first.form is Form.BOXED else first
         if function.picks == "first if a number":
             if not ((callee := self._function(args[0])) and callee.indirect):

@@ -12,7 +12,7 @@ from .parameters import KINDS
 from .signature import Signature
 from .skipping import Skips
 
-OfZero: TypeAlias = Literal["is zero", "fails"]
+OfZero: TypeAlias = Literal["is zero", "fails", "adds nothing"]
 Picks: TypeAlias = Literal[
     "by condition", "by first condition", "by position", "by value", "by search", "first", "first if a number"
 ]
@@ -64,6 +64,8 @@ class Traits(TypedDict, total=False):
     """The result is NaN wherever an argument is, so a result of plain numbers vouches for the arguments."""
     prepare: Callable[[Cells], Any]
     """For pairs: makes what the body may take in place of a sample, once for each long range."""
+    prepare_prefixes: Callable[[Cells], Any]
+    """Likewise, so that the body gives a result for each prefix, but for the last digits. It serves long ranges."""
     running: Callable[[Cells], Cells]
     """For a sample: the reduction of each prefix of an array of numbers, for growing ranges."""
     running_nearly: Callable[[Cells], Cells]
@@ -71,9 +73,14 @@ class Traits(TypedDict, total=False):
     skips: Skips
     """The rows of its arrays that it can do without. For a sample, the default is those that it does not count."""
     of_zero: OfZero
-    """The result if any argument is 0, or if the second one is, as long as the others are numbers."""
+    """The result if any argument is 0, or if the second one is, as long as the others are numbers.
+
+    With "adds nothing" it is 0 if all of them are.
+    """
     gives_whole_array: bool
     """If the other arguments are 0 or empty, the result is the first."""
+    maps: bool
+    """Only the values of what its last argument, a LAMBDA, gives are used."""
     by_element: bool
     """In an array formula, each element of the result is chosen by the same element of the arguments."""
 
@@ -98,12 +105,13 @@ class Declaration:
 
     arrays = toolpak = options_first = first_cell = gives_reference = False
     volatile = indirect = spills_from = is_subtotal = False
-    keeps_nan = by_element = gives_whole_array = arithmetic = keeps_infinity = of_kind = False
+    keeps_nan = maps = by_element = gives_whole_array = arithmetic = keeps_infinity = of_kind = False
     reads = True
     lotus = listed_under = compares = ""
     repeat: tuple[str, ...] = ()
     references: Container[int] | None = None
     prepare: Callable[[Cells], Any] | None = None
+    prepare_prefixes: Callable[[Cells], Any] | None = None
     running: Callable[[Cells], Cells] | None = None
     running_nearly: Callable[[Cells], Cells] | None = None
     skips: Skips | None = None

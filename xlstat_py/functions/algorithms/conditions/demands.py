@@ -7,6 +7,7 @@ import numpy as np
 from ....values.cells import Cells, Ints, Mask, bits, is_number
 from ....values.distinct import factorize
 from ....values.significant import significant_cells
+from ..statistics.ranked_slices import followed, parted_by
 from .spans import Spans
 
 
@@ -69,9 +70,7 @@ def _count_below(ranks: Ints, spans: Spans, limits: Ints) -> Ints:
     """How many ranks in each span are under its limit, by a wavelet matrix: one pass for each bit, from the top."""
     counts, starts, stops = np.zeros(len(limits), np.intp), spans.starts, spans.stops
     for bit in reversed(range(int(max(limits.max(), ranks.max(initial=0))).bit_length())):
-        is_set, above = (ranks >> bit & 1).astype(np.bool_), (limits >> bit & 1).astype(np.bool_)
-        zeros = np.append(0, (~is_set).cumsum())
+        (zeros, ranks), above = parted_by(bit, ranks), (limits >> bit & 1).astype(np.bool_)
         counts += above * (zeros[stops] - zeros[starts])
-        starts, stops = (np.where(above, zeros[-1] + end - zeros[end], zeros[end]) for end in (starts, stops))
-        ranks = np.append(ranks[~is_set], ranks[is_set])
+        starts, stops = (followed(zeros, above, end) for end in (starts, stops))
     return counts

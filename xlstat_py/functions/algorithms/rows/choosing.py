@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....values.cells import Ints, Mask
-from ....values.distinct import groups
+from ....values.distinct import expanded, groups
 from ..conditions.spans import Spans
 
 
@@ -30,7 +30,27 @@ def only_ends(spans: Spans) -> Spans:
     return Spans(ends.astype(np.intp).ravel(), starts, starts + 2 * (spans.lengths > 0))
 
 
-def first_gaps(spans: Spans, dirty: Mask, tops: Ints) -> Ints:
+def joined(parts: list[Spans]) -> Spans:
+    """Each lane's rows of all the parts. A row that is in several comes as often."""
+    shifts = np.cumsum([0] + [len(part.order) for part in parts[:-1]])
+    starts, stops = (np.column_stack(ends) + shifts for ends in zip(*[part[1:] for part in parts], strict=True))
+    order = np.concatenate([part.order for part in parts])[expanded(starts.ravel(), stops.ravel())]
+    ends = (lengths := (stops - starts).sum(axis=1)).cumsum()
+    return Spans(order, ends - lengths, ends)
+
+
+def first_common_gaps(parts: list[Spans], dirty: Mask, tops: Ints) -> Ints:
+    """`_first_gaps` for rows that are in none of the parts."""
+    gaps, moved = _first_gaps(parts[0], dirty, tops), np.arange(len(tops) if len(parts) > 1 else 0)
+    while len(moved):
+        before = gaps[moved]
+        for part in parts:
+            gaps[moved] = _first_gaps(part.of(moved), dirty, gaps[moved])
+        moved = moved[gaps[moved] != before]
+    return gaps
+
+
+def _first_gaps(spans: Spans, dirty: Mask, tops: Ints) -> Ints:
     """The first row from each lane's top on that is neither in its span nor dirty. It may lie past the last row."""
     size = len(dirty)
     places, clean = np.full(size + 1, -1), np.append((~dirty).nonzero()[0], size)

@@ -29,9 +29,16 @@ def _faults(cells: Cells, as_number: bool) -> Mask:
     return faults | is_text(cells) | (np.abs(cells) > _HUGE) if as_number else faults
 
 
+def _is_sum(term: Term) -> bool:
+    return type(term) is Applied and term.function.of_zero == "adds nothing"
+
+
 class Gates:
     def __init__(self, table: Table, lanes: int, bounds: tuple[Cells, Cells] | None) -> None:
         self.demands, self._lanes = Demands(table.size, lanes, bounds), lanes
+        self._table, self._bounds = table, bounds
+        self.either: list[Demands] = []
+        """If a factor is a sum of conditions, as in (B=x)+(C=y), a row that matters also meets one of these."""
         self.dirty = np.zeros(table.size, np.bool_)
         self.odd = np.zeros(lanes, np.bool_)
         """The lanes for which nothing is promised."""
@@ -76,7 +83,28 @@ class Gates:
             self.demands.shared &= numbers_of(np.where(is_text(term.cells), 0.0, term.cells))[:, 0] != 0
         elif type(term) is Applied and term.function.compares:
             self._demand(term)
+            tested, limit = term.args
+            if type(tested) is Applied and type(limit) is float and not term.function.body(0.0, limit):
+                self._summands(tested)
+        elif type(term) is Applied:
+            self._summands(term)
         return self._safe(term, True)
+
+    def _summands(self, term: Applied) -> None:
+        """A sum is 0 wherever all its parts are."""
+        if self.either or not _is_sum(term):
+            return
+        parts, either = list(term.args), []
+        while parts:
+            if _is_sum(part := parts.pop()):
+                parts += part.args
+                continue
+            gates = Gates(self._table, self._lanes, self._bounds)
+            if not gates._factors(part):
+                return
+            self.dirty, self.odd = self.dirty | gates.dirty, self.odd | gates.odd
+            either.append(gates.demands)
+        self.either = either
 
     def _safe(self, term: Term, as_number: bool) -> bool:
         """Whether it gives an error only in the rows and lanes that this notes."""

@@ -67,11 +67,21 @@ def running_means(numbers: Cells) -> Cells:
     return running_totals(numbers) / np.arange(1, len(numbers) + 1)
 
 
+def _running_distances(numbers: Cells) -> Cells:
+    """Of each number from the mean of those before it."""
+    shifted = numbers - numbers[0]
+    return shifted - np.append(0.0, running_means(shifted)[:-1])
+
+
+def _running_products(distances: Cells, others: Cells) -> Cells:
+    before = np.arange(len(distances))
+    return running_totals(distances * others * (before / (before + 1)))
+
+
 def running_squared_deviations(numbers: Cells) -> Cells:
     """Of each prefix, by Welford's steps, none of which is negative."""
-    shifted, before = numbers - numbers[0], np.arange(len(numbers))
-    distances = shifted - np.append(0.0, running_means(shifted)[:-1])
-    return running_totals(distances * distances * (before / (before + 1)))
+    distances = _running_distances(numbers)
+    return _running_products(distances, distances)
 
 
 class Centred:
@@ -90,6 +100,17 @@ class Centred:
 
     def products(self, other: Centred) -> Numbers:
         return total(self.deviations * other.deviations)
+
+
+class CentredPrefixes(Centred):
+    """Its mean, squares and products are arrays, with an entry for each prefix of the sample."""
+
+    def __init__(self, numbers: Cells) -> None:
+        self._distances, self.mean = _running_distances(numbers), running_means(numbers)
+
+    def products(self, other: Centred) -> Numbers:
+        assert isinstance(other, CentredPrefixes)
+        return _running_products(self._distances, other._distances)
 
 
 def centred(sample: Cells | Centred) -> Centred:

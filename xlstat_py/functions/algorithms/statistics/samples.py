@@ -13,9 +13,13 @@ from ...declaring.frame import Frame, Operand, varies
 from ...declaring.gathering import sample_of
 from ...declaring.operands import dereference
 from ...declaring.parameters import Numbers, to_grid
-from ...declaring.range_lanes import all_clean
+from ...declaring.range_lanes import all_clean, strip_of
+from .ranked_slices import RankedSlices
 
 _MOST_SORTED_TOGETHER = 1024
+_SHORT, _WORK_TO_RANK = 100, 300
+_WORTH_RANKING, _LANES_WORTH_RANKING = 16, 32
+"""The first is how many lanes have to read each cell."""
 
 
 def ascending(array: Grid | Areas) -> Cells:
@@ -54,11 +58,27 @@ class SortedLanes(NamedTuple):
         return self.rows[np.arange(len(self.rows)), np.intp(places)]
 
 
-def ascending_in_lanes(frame: Frame, area: Operand, wanted: Operand) -> SortedLanes | None:
-    """For a shortcut: `ascending` for small ranges or arrays without errors, each asked about one number."""
+def _ranked(frame: Frame, area: MovingArea, wanted: Operand) -> RankedSlices | None:
+    if frame.size < _LANES_WORTH_RANKING or (strip := strip_of(frame, area)) is None:
+        return None
+    usable = is_number(strip.cells)
+    counts, errors = np.append(0, usable.cumsum()), np.append(0, is_error(strip.cells).cumsum())
+    if not all_clean(frame, (errors[strip.starts] == errors[strip.stops]) & is_number(wanted)):
+        return None
+    frame.host.meter.work(_WORK_TO_RANK * (len(usable) + frame.size))
+    return RankedSlices(strip.cells[usable], counts[strip.starts], counts[strip.stops])
+
+
+def ascending_in_lanes(frame: Frame, area: Operand, wanted: Operand) -> SortedLanes | RankedSlices | None:
+    """For a shortcut: `ascending` for each lane's own range or array without errors, each asked about one number."""
+    if not (type(wanted) is float or (type(wanted) is np.ndarray and wanted.ndim == 1)):
+        return None
     shape = area.common_shape() if type(area) is MovingArea else area.shape[1:] if np.ndim(area) == 3 else None
-    is_single = type(wanted) is float or (type(wanted) is np.ndarray and wanted.ndim == 1)
-    if shape is None or shape[0] * shape[1] > _MOST_SORTED_TOGETHER or not is_single:
+    if type(area) is MovingArea and (shape is None or shape[0] * shape[1] > _SHORT):
+        overlap = np.mean((area.bottom - area.top) * (area.right - area.left)) * frame.size / area.hull().size
+        if overlap > _WORTH_RANKING and (ranked := _ranked(frame, area, wanted)):
+            return ranked
+    if shape is None or shape[0] * shape[1] > _MOST_SORTED_TOGETHER:
         return None
     rows = np.reshape(dereference(frame, area), (-1, shape[0] * shape[1]))
     if len(rows) != frame.size or not all_clean(frame, ~is_error(rows).any(axis=1) & is_number(wanted)):

@@ -24,7 +24,7 @@ from ..gathering import is_typed, padded_alike, pairs_of, reader_for, sample_of,
 from ..operands import boxed, dereference, from_python
 from ..parameters import KINDS, ParameterKind, to_grid
 from .lanes import per_lane
-from .slices import grown_sample, reduced, run_slices
+from .slices import grown_sample, reduced, run_growing_pairs, run_slices
 
 _WIDE = 4096
 """Past this many cells in a lane, slicing lane by lane beats gathering for all lanes."""
@@ -137,6 +137,9 @@ def run_paired(function: Declaration, frame: Frame, args: Sequence[Operand]) -> 
                 return from_python(function.body(one[1], other[1]))
         return from_python(function.body(*pairs_of(*args)))
     shapes = _shape_in_lanes(args)
+    grow = shapes is None and all(type(arg) is MovingArea for arg in args)
+    if grow and (results := run_growing_pairs(function, frame, *args)) is not None:
+        return results
     if shapes is None or any(map(is_typed, args)):
         return per_lane(frame, args, partial(run_paired, function, frame))
     first, second = _rows(frame, args, shapes)

@@ -17,9 +17,9 @@ from ..frame import BATCH_BUDGET, Frame
 from ..gathering import sample_of
 from ..operands import boxed, from_python
 from ..parameters import ParameterKind
-from ..range_lanes import ALWAYS_IN_ORDER, strip_of
+from ..range_lanes import ALWAYS_IN_ORDER, all_clean, strip_of
 
-_WORK_OF_A_CALL, _WORK_OF_A_NUMBER = 20_000, 3
+_WORK_OF_A_CALL, _WORK_OF_A_NUMBER, _WORK_OF_A_PAIR = 20_000, 3, 100
 
 
 def reduced(body: Callable[..., Any], *numbers: Cells) -> Any:
@@ -88,6 +88,26 @@ def _each_slice(function: Declaration, frame: Frame, numbers: Cells, starts: Int
             own = lanes[at : at + at_once]
             results[own] = reduced(function.body, windows[starts[own]])
     return results
+
+
+def run_growing_pairs(function: Declaration, frame: Frame, first: MovingArea, second: MovingArea) -> Cells | None:
+    """None unless the ranges all start together or all end together. Lanes with few pairs or an error are parted."""
+    if not function.prepare_prefixes or first.hull().size <= ALWAYS_IN_ORDER or not first.moves_with(second):
+        return None
+    one, other = strip_of(frame, first), strip_of(frame, second)
+    if one is None or other is None or first.hull().shape != second.hull().shape:
+        return None
+    (x, starts, stops), y = one, other.cells
+    if starts.any():
+        x, y, starts, stops = x[::-1], y[::-1], len(x) - stops, len(x) - starts
+    if starts.any():
+        return None
+    usable = is_number(x) & is_number(y)
+    counts = usable.cumsum()[stops - 1]
+    if not all_clean(frame, (counts > ALWAYS_IN_ORDER) & ((is_error(x) | is_error(y)).cumsum()[stops - 1] == 0)):
+        return None
+    frame.host.meter.work(_WORK_OF_A_PAIR * len(x))
+    return from_python(function.body(*map(function.prepare_prefixes, (x[usable], y[usable])))[counts - 1])
 
 
 class _Growing:

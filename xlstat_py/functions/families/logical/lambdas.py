@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -11,10 +12,18 @@ from ....model.grids import Area, Grid, MovingArea, check_array_size
 from ....values.cells import Cells, Ints
 from ....values.environment import pool
 from ....values.errors import NA, VALUE, ExcelError, Fail
+from ...algorithms.lambda_lanes import (
+    all_or_one_by_one,
+    gathered,
+    lines_in_lanes,
+    map_in_lanes,
+    parts_in_lanes,
+    shape_in_lanes,
+)
 from ...declaring.frame import OMITTED, Frame, Lambda, Operand, Split, take_lanes
 from ...declaring.operands import boxed, dereference, element_of, from_python
 from ...declaring.parameters import KINDS, AnyGrid
-from ...declaring.registry import function
+from ...declaring.registry import function, shortcut
 
 _WORTH_LANES = 32
 _LANES_AT_ONCE = 1 << 14
@@ -70,16 +79,17 @@ def _parts(grid: Grid, rows: Ints, cols: Ints, height: int, width: int) -> Opera
     return cells[rows, cols] if height == 1 == width else cells[rows, None] if height == 1 else cells.T[cols, :, None]
 
 
-def _grid(frame: Frame, operand: Operand) -> Grid:
-    frame.cell()
-    return KINDS["AnyGrid"].convert(operand)
+_grid = KINDS["AnyGrid"].convert
 
 
-@function("MAP", asks_place=False)
+@function("MAP", maps=True, asks_place=False)
 def map_(frame: Frame, array1: Operand, *arrays_and_lambda: Operand) -> Operand:
     """An array of a LAMBDA's results for each element."""
     *arrays, last = array1, *arrays_and_lambda
-    function, grids = _callable(last, len(arrays)), [_grid(frame, array) for array in arrays]
+    function = _callable(last, len(arrays))
+    if frame.size:
+        return map_in_lanes(frame, function, arrays, _WORTH_LANES)
+    grids = list(map(_grid, arrays))
     shape = max(grid.shape[0] for grid in grids), max(grid.shape[1] for grid in grids)
     check_array_size(*shape)
     if all(grid.shape == shape for grid in grids):
@@ -91,8 +101,8 @@ def map_(frame: Frame, array1: Operand, *arrays_and_lambda: Operand) -> Operand:
 
 def _accumulate(frame: Frame, *args: Operand) -> Iterator[Operand]:
     total, array, step = args if args[2] is not OMITTED else (OMITTED, *args[:2])
-    apply, grid = _callable(step, 2).call, _grid(frame, array)
-    for element in _elements(grid, grid.shape):
+    apply = _callable(step, 2).call
+    for element in parts_in_lanes(frame, array) if frame.size else _elements(grid := _grid(array), grid.shape):
         total = element if total is OMITTED else apply([total, element])
         yield total
 
@@ -100,14 +110,14 @@ def _accumulate(frame: Frame, *args: Operand) -> Iterator[Operand]:
 @function("REDUCE", gives_reference=True, asks_place=False)
 def reduce(frame: Frame, initial_value: Operand, array: Operand, function: Operand = OMITTED) -> Operand:
     """One value, made by applying a LAMBDA to the result so far and each element."""
-    return deque(_accumulate(frame, initial_value, array, function), maxlen=1)[0]
+    return deque(all_or_one_by_one(frame, _accumulate(frame, initial_value, array, function)), maxlen=1)[0]
 
 
 @function("SCAN", asks_place=False)
 def scan(frame: Frame, initial_value: Operand, array: Operand, function: Operand = OMITTED) -> Operand:
     """Each of the intermediate values of REDUCE."""
-    shape = _grid(frame, initial_value if function is OMITTED else array).shape
-    return _array(_accumulate(frame, initial_value, array, function), shape)
+    totals, array = _accumulate(frame, initial_value, array, function), initial_value if function is OMITTED else array
+    return gathered(frame, totals, shape_in_lanes(frame, array)) if frame.size else _array(totals, _grid(array).shape)
 
 
 def _by_lines(array: Grid, function: Lambda, height: int, width: int) -> Cells:
@@ -121,19 +131,23 @@ def _by_lines(array: Grid, function: Lambda, height: int, width: int) -> Cells:
     return _array((function.call([line]) for line in lines), shape) if together is None else together
 
 
-@function("BYROW")
+@function("BYROW", maps=True)
 def byrow(array: AnyGrid, function: Lambda) -> Cells:
     """A column of a LAMBDA's results for each row."""
     return _by_lines(array, function, 1, array.shape[1])
 
 
-@function("BYCOL")
+@function("BYCOL", maps=True)
 def bycol(array: AnyGrid, function: Lambda) -> Cells:
     """A row of a LAMBDA's results for each column."""
     return _by_lines(array, function, array.shape[0], 1)
 
 
-@function("MAKEARRAY")
+shortcut(byrow)(partial(lines_in_lanes, 0, _WORTH_LANES))
+shortcut(bycol)(partial(lines_in_lanes, 1, _WORTH_LANES))
+
+
+@function("MAKEARRAY", maps=True)
 def makearray(rows: float, cols: float, function: Lambda) -> Cells:
     """An array of a LAMBDA's results for each row and column number."""
     if rows < 1 or cols < 1 or rows % 1 or cols % 1:

@@ -18,6 +18,7 @@ from ...algorithms.conditions.batches import select_all
 from ...algorithms.conditions.criterion import Criterion
 from ...algorithms.conditions.selection import select, used_shape
 from ...algorithms.conditions.spans import Spans
+from ...algorithms.conditions.tallies import counts_in_growing
 from ...algorithms.statistics.centring import add_in_order
 from ...declaring.frame import OMITTED, Frame, Operand
 from ...declaring.operands import from_python
@@ -131,6 +132,9 @@ def minifs(min_range: Area, criteria_range1: Area, criteria1: AnyValue, *more: A
 
 @shortcut(countif, countifs)
 def _count_all(frame: Frame, *conditions: Operand) -> Cells | None:
+    is_list = len(conditions) == 2 and type(conditions[0]) is Area and np.ndim(conditions[1]) == 2
+    if is_list and (counts := counts_in_growing(*conditions)) is not None:
+        return counts
     batch = select_all(frame, conditions, counting=True)
     return batch and batch.counts.astype(np.float64).reshape(batch.shape)
 

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from itertools import cycle, islice
 
+import numpy as np
+
 from ....model.grids import Area, Areas, Grid, grids_of
-from ....values.cells import Cells, is_blank, is_text
+from ....values.cells import Cells, bits, is_blank, is_error, is_text
 from ....values.coercion import to_text
+from ....values.distinct import factorize
 from ....values.environment import pool
 from ....values.errors import VALUE, ExcelError, Fail
 from ....values.phrases import quoted
@@ -17,6 +20,8 @@ from ...declaring.parameters import AnyGrid, AnyValue
 from ...declaring.registry import function, shortcut
 from ...declaring.skipping import EMPTY_TEXTS, EMPTY_TEXTS_IF_ASKED
 
+_MANY, _WORK_OF_A_PIECE = 64, 100
+
 
 def _joined(texts: list[str], delimiter: str = "") -> str:
     check_length(sum(map(len, texts)) + len(delimiter) * (len(texts) - 1))
@@ -24,7 +29,11 @@ def _joined(texts: list[str], delimiter: str = "") -> str:
 
 
 def _texts(cells: Cells) -> list[str]:
-    return list(map(to_text, pool().unbox_all(cells)))
+    if cells.size < _MANY or is_error(cells).any():
+        return list(map(to_text, pool().unbox_all(cells)))
+    examples, codes = factorize([bits(flat := cells.ravel())])
+    pool().meter.work(_WORK_OF_A_PIECE * cells.size)
+    return np.array(list(map(to_text, pool().unbox_all(flat[examples]))), object)[codes].tolist()
 
 
 def _grids(arguments: tuple[Grid | Areas, ...]) -> list[Grid]:
@@ -63,6 +72,8 @@ def textjoin(delimiter: Grid, ignore_empty: bool | None, text1: Grid | Areas, *t
         texts = [each for grid in grids for each in _texts(grid.cells())]
     else:
         texts = _filled_texts(grids)
+    if len(delimiters) == 1:
+        return _joined(texts, delimiters[0])
     pieces = [""] * (2 * len(texts) - 1)
     pieces[::2], pieces[1::2] = texts, list(islice(cycle(delimiters), len(pieces) // 2))
     return _joined(pieces)
