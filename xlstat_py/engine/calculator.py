@@ -12,10 +12,10 @@ from ..model.grids import Area, Areas, grids_of
 from ..model.sheet import Sheet
 from ..syntax.addresses import Rect
 from ..syntax.parser import parse_stored
+from ..values.cells import Cells
 from ..values.errors import Uncalculable
 from .evaluator import Evaluator
 from .recursion import TooDeep
-from .scenarios.data_tables import data_table
 from .scheduling.dependents import Dependents
 from .scheduling.problems import Problem
 from .scheduling.scheduler import Scheduler
@@ -33,9 +33,15 @@ class Progress(NamedTuple):
     problems: dict[tuple[int, int, int], Problem]
 
 
+def _data_table(scheduler: Scheduler, block: Block) -> Cells:
+    from .scenarios.data_tables import data_table
+
+    return data_table(scheduler, block)
+
+
 class Calculator(Scheduler):
     def __init__(self, book: Book) -> None:
-        super().__init__(Evaluator(book), STRATEGIES, data_table)
+        super().__init__(Evaluator(book), STRATEGIES, _data_table)
         self.follower: Callable[[Calculator], None] | None = None
         """Renews the cells that follow others without a formula, as those of pivot tables do."""
         self._followed = -1

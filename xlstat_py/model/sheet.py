@@ -130,7 +130,9 @@ class Sheet(SheetLayout):
             layer if rect is None else store.window(layer, store.clip(rect)) for layer in (store.values, store.stored)
         )
         differing = bits(now) != bits(then)
-        return self.moved or not agree(now[differing], then[differing], LAST_DIGITS, 0.0).all()
+        return self.moved or bool(
+            np.count_nonzero(differing) and not agree(now[differing], then[differing], LAST_DIGITS, 0.0).all()
+        )
 
     def shown(self, rect: Rect) -> list[str]:
         """The cells as Excel shows them in columns that are wide enough, in reading order."""

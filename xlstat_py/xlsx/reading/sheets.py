@@ -25,6 +25,8 @@ from .tags import Unusual
 _WORTH_DEFERRING = 2048
 _MOST_WAITING = 8 << 20
 """Both in bytes of rows. Sheets of data wait until the formulas show whether they are needed."""
+_WORTH_A_SCAN = 200_000
+"""More rows than this are scanned by themselves, which is faster than searching them for the names of sheets."""
 _NAMES_OF_SETTINGS = ("print_area", "print_titles", "_filterdatabase")
 _LONGEST_NAME = 100
 """Of a sheet, in bytes."""
@@ -75,6 +77,8 @@ class SheetReader:
 
     def finish(self) -> None:
         """The defined names and the tables have been read by now."""
+        if self._waiting and self._batch_bytes > _WORTH_A_SCAN:
+            self._flush()
         mentions = self._mentions() if self._waiting else ""
         # A workbook without formulas is opened for its data.
         is_all_data = not (self.book.blocks or any(map(_may_have_formulas, self._batch.values())))

@@ -15,6 +15,8 @@ from ..scheduler import Scheduler, Strategy
 from .one_formula import calculate_formula
 
 _WORTH_A_TRY, _MOST_TRIES, _DEEPEST = 2000, 4, 60
+_SHORT_RECURRENCE = 16
+"""Up to this many cells that read each other are not worth a generated loop."""
 _CREDIT, _COST_OF_FAILING = 4, 2
 """A shape earns one for each block that is done, and is no longer tried when it has none left."""
 
@@ -39,9 +41,10 @@ class FirstTry(Strategy):
         size = (bottom - top) * (right - left)
         if size > _WORTH_A_TRY or block.number in self._unfinished or self._credits[block.shape] <= 0:
             return False
+        singly = size < batching.SMALLEST_BATCH or block.mode is not Mode.PLAIN
         for _ in range(0 if block.is_data_table else _MOST_TRIES):
             try:
-                self._evaluate(block, size)
+                self._evaluate(block, singly)
             except Pending as pending:
                 self._unfinished.add(block.number)
                 inputs = set(pending.sheet.store.owners[pending.addresses].tolist())
@@ -50,7 +53,9 @@ class FirstTry(Strategy):
             else:
                 self._credits[block.shape] += 1
                 return True
-            if not (depth < _DEEPEST and self._try_inputs(inputs, depth + 1)):
+            if inputs == {block.number} and size <= _SHORT_RECURRENCE and not singly:
+                singly = True
+            elif not (depth < _DEEPEST and self._try_inputs(inputs, depth + 1)):
                 break
         self._unfinished.add(block.number)
         self._credits[block.shape] -= _COST_OF_FAILING
@@ -68,9 +73,9 @@ class FirstTry(Strategy):
                 scheduler.stale.finish([block])
         return True
 
-    def _evaluate(self, block: Block, size: int) -> None:
+    def _evaluate(self, block: Block, singly: bool) -> None:
         scheduler = self.scheduler
-        if size >= batching.SMALLEST_BATCH and block.mode is Mode.PLAIN:
+        if not singly:
             rows, cols = scheduler.stale.pending_cells(block)
             if len(rows) >= batching.SMALLEST_BATCH:
                 frame = scheduler.evaluator.frame(block, rows, cols)
