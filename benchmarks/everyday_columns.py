@@ -135,9 +135,7 @@ down(
     '_xlfn.TEXTJOIN(", ",TRUE,A2:E2)',
 )
 down("rolling_forecast", 5_000, "TREND(D2:D31,A2:A31,A32)", "FORECAST(A32,D2:D31,A2:A31)", start=31)
-down(
-    "either_key", 3_000, "SUMPRODUCT((({B}=B2)+({B}=B3)>0)*{D})", "MAX(IF(({B}=B2)+({A}=A2),{D}))", kind="cse"
-)
+down("either_key", 3_000, "SUMPRODUCT((({B}=B2)+({B}=B3)>0)*{D})", "MAX(IF(({B}=B2)+({A}=A2),{D}))", kind="cse")
 down("run_order", 5_000, "MEDIAN(D$2:D2)", "PERCENTILE(D$2:D2,0.9)", "IFERROR(SLOPE(D$2:D2,E$2:E2),0)")
 down("distinct_list", 500, 'IFERROR(INDEX({B},MATCH(0,COUNTIF(F$1:F1,{B}),0)),"")', kind="cse")
 down("map_down", 5_000, "SUM(_xlfn.MAP(D2:E2,_xlfn.LAMBDA(_xlpm.x,IF(_xlpm.x>9,_xlpm.x,0))))", kind="dynamic")

@@ -8,8 +8,7 @@ import pytest
 from tests.functions.cell_by_cell import assert_same_cell_by_cell
 from tests.support import DIV0, book_with
 from xlstat_py.functions.algorithms.conditions import selection, spans, tallies
-from xlstat_py.functions.algorithms.statistics import many_fits
-from xlstat_py.functions.algorithms.statistics.ranked_slices import RankedSlices
+from xlstat_py.functions.algorithms.statistics import many_fits, samples
 from xlstat_py.functions.declaring.runners import reductions, slices
 from xlstat_py.syntax.addresses import column_letters
 
@@ -56,7 +55,8 @@ def test_places_in_the_order_of_overlapping_ranges(extent, monkeypatch):
     book = book_with(A1=dirty_numbers(rng, 200), B1=[rng.randrange(5) for _ in range(200)])
     book["A5" if "$2" in extent else "A190"] = DIV0
     formulas = [f"{name}({extent}{more})" for name, more in ORDERED]
-    ranked = counted(monkeypatch, RankedSlices, "at")
+    formulas += [f"RANK(A1,{extent})", f"RANK.AVG(B1,{extent},1)", f"RANK(2,{extent})"]
+    ranked = counted(monkeypatch, samples, "_ranked")
     assert_same_cell_by_cell(book, filled(book, formulas, 200), formulas, monkeypatch)
     assert ranked[True] >= len(formulas)
 

@@ -12,6 +12,7 @@ from xlstat_py.functions.declaring import registry
 from xlstat_py.functions.declaring.frame import OMITTED, Frame
 from xlstat_py.functions.declaring.operands import array_of_one
 from xlstat_py.functions.declaring.parameters import CallStyle
+from xlstat_py.functions.declaring.runners import kernel
 from xlstat_py.values.environment import pool
 
 FUNCTIONS = {**registry.all_functions(), **{sign: registry.operator(sign) for sign in [*OPERATORS, "unary -"]}}
@@ -35,6 +36,20 @@ def test_ways_equal_the_runner(name):
             values = [rng.choice(VALUES) for _ in range(count)]
             args = [array_of_one(it) if it is not OMITTED and rng.random() < 0.3 else it for it in values]
             assert shown(function.applier(count)(frame, args)) == shown(function.apply(frame, args)), args
+
+
+@pytest.mark.parametrize("sign", [*OPERATORS[:5], "ROUND", "ATAN2", "MOD"])
+def test_small_clean_arrays_equal_large_ones(sign, monkeypatch):
+    rng, calculator = random.Random(sign), inside(book_with()).calculator
+    frame, apply = Frame(calculator.evaluator, None, 0, 0, ()), FUNCTIONS[sign].apply
+    with calculator.book.environment.active():
+        for shapes in product([(1, 1), (1, 3), (2, 1), (2, 3), (3, 2)], repeat=2):
+            values = rng.choice([[*NUMBERS, 1e308, 1e-308], NUMBERS + OTHERS[::4]])
+            args = [pool().box_all(rng.choices(values, k=rows * cols)).reshape(rows, cols) for rows, cols in shapes]
+            with monkeypatch.context() as patch:
+                patch.setattr(kernel, "_SMALL", 0)
+                expected = shown(apply(frame, args))
+            assert shown(apply(frame, args)) == expected
 
 
 @pytest.mark.parametrize("call", ["IF({},A2,{})", "IF({},{},A1)", "IFERROR({},{})", "SWITCH({},1,A2,TRUE,{},A1)"])

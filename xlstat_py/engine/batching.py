@@ -18,7 +18,7 @@ from .evaluator import Evaluator
 T = TypeVar("T")
 Lanes: TypeAlias = slice | Ints
 """Positions in ascending order. They are a slice until they have been regrouped."""
-SMALLEST_BATCH = 4
+SMALLEST_BATCH = 7
 LARGEST_BATCH = 1 << 17
 
 

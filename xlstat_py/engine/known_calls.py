@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 
@@ -66,7 +67,7 @@ class KnownCalls:
 
     def _values(self, arguments: list[Operand]) -> list[Hashable] | None:
         """None if an argument is large or a LAMBDA, has no value yet, or differs between lanes."""
-        values: list[Hashable] = []
+        values: list[Any] = []
         for each in arguments:
             if (kind := type(each)) in SINGLE_VALUES:
                 values.append(each)

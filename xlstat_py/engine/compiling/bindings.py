@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -96,11 +96,11 @@ def _lambda(compiler: Compiler, args: Sequence[Node], as_value: bool) -> Lazy:
     return capturing if captured else _Closed(call, counts)
 
 
-class _Closed(NamedTuple):
+class _Closed:
     """A LAMBDA that uses no variable of the place where it stands. To be called, it need not be made first."""
 
-    body: Callable[[Frame, list[Operand]], Operand]
-    counts: range
+    def __init__(self, body: Callable[[Frame, list[Operand]], Operand], counts: range) -> None:
+        self.body, self.counts = body, counts
 
     def __call__(self, frame: Frame) -> Lambda:
         return Lambda(self.body, _bare(frame), self.counts)

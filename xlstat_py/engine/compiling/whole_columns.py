@@ -24,6 +24,7 @@ from ...syntax.parser import parse_stored
 from ...syntax.tree import Node
 from ...values.errors import Fail
 from .program import Program, constant
+from .reads import Edge
 from .reference_operators import OPERATORS
 from .substitution import with_columns_in_place
 
@@ -40,15 +41,14 @@ _EXPRESSIONS = {tree.Chain, tree.Unary, tree.Call, tree.Parentheses, tree.Name}
 _LAZY = KINDS["Lazy"]
 
 
-def _rows_read(program: Program, frame: Frame) -> int:
-    """About how long the formula's longest range is."""
+def _rows_read(spans: list[tuple[Edge, Edge]], frame: Frame) -> int:
+    """About how long the longest of some ranges is, given their first and last rows."""
     params, longest = frame.params, 0
-    ends = (frame.row,) if type(frame.row) is int else (frame.row.item(0), frame.row.item(-1))
-    for read in program.reads:
-        if read.first_row != read.last_row:
-            for row in ends:
-                height = abs(read.last_row.at(params, row) - read.first_row.at(params, row)) + 1
-                longest = max(longest, height if type(height) is int else int(np.max(height)))
+    for row in (frame.row,) if type(frame.row) is int else (frame.row.item(0), frame.row.item(-1)):
+        for first, last in spans:
+            height = abs(last.at(params, row) - first.at(params, row)) + 1
+            if (height := height if type(height) is int else int(np.max(height))) > longest:
+                longest = height
     return longest
 
 
@@ -58,19 +58,18 @@ def _where_it_pays(compiler: Compiler, full: Lazy, compile_short: Callable[[Comp
     program, later = compiler.program, copy(compiler)
     later.shortenings += 1
     compiled: list[Lazy | None] = []
-    is_hopeless = False
+    spans: list[tuple[Edge, Edge]] | None = None
 
     def run(frame: Frame) -> Operand:
-        nonlocal is_hopeless
-        if is_hopeless:
-            return full(frame)
-        rows = _rows_read(program, frame)
-        is_hopeless = not rows or compiled == [None]
-        if rows * max(frame.size, 4) < WORTH_CHOOSING:
+        nonlocal spans
+        if spans is None:
+            spans = list({(read.first_row, read.last_row) for read in program.reads if read.first_row != read.last_row})
+        if not spans or (rows := _rows_read(spans, frame)) * max(frame.size, 4) < WORTH_CHOOSING:
             return full(frame)
         if not compiled:
             later.program = Program()  # All that it reads is known already.
             compiled.append(None if any("volatile" in name.traits for name in program.names) else compile_short(later))
+            spans = spans if compiled[0] else []
         try:
             if compiled[0]:
                 return compiled[0](frame)

@@ -147,6 +147,9 @@ def align(frame: Frame, values: Sequence[Operand]) -> Sequence[Operand]:
     shapes = [value.shape for value in values if type(value) is np.ndarray and value.ndim > 1]
     if not shapes:
         return values
+    if not frame.size and shapes.count(shapes[0]) == len(shapes) and len(shapes[0]) == 2:
+        check_array_size(*shapes[0])
+        return values
     height, width = max(shape[-2] for shape in shapes), max(shape[-1] for shape in shapes)
     check_array_size(height, width)
     if frame.size and any(type(value) is np.ndarray and value.ndim != 2 for value in values):

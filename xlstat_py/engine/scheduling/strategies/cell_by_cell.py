@@ -55,12 +55,12 @@ def calculate_with_inputs(scheduler: Scheduler, first: Cell, log: list[Cell] | N
     guessed: list[Cell] = []
     cycle: list[Cell] = [] if log is None else log
     cycle_start = 0
-    shortcuts = scheduler.book.iteration and scheduler.for_this_pass(Shortcuts)
+    shortcuts = scheduler.for_this_pass(Shortcuts) if scheduler.book.iteration else None
     found: bool | Cell | None = None
     while stack:
         cell, place = stack[-1], len(stack) - 1
         if cell is found or waiting.get(cell) == place or is_stale(cell):
-            found, is_first = shortcuts and shortcuts.calculate(cell), not waiting and log is None
+            found, is_first = shortcuts.calculate(cell) if shortcuts else None, not waiting and log is None
             if found is True:
                 needed = []
             elif found and (not is_first or scheduler.is_running(found[0])):

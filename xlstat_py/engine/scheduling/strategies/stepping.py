@@ -21,7 +21,7 @@ from ..scheduler import Scheduler
 from .binding import bound, column
 from .cell_by_cell import calculate_with_inputs
 
-WORTH_A_LOOP = 12
+WORTH_A_LOOP = 20
 IsLive = Callable[[Block, Read], bool]
 """Whether a range that a block reads may hold cells that are being calculated along with it."""
 

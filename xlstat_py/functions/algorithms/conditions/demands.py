@@ -7,7 +7,7 @@ import numpy as np
 from ....values.cells import Cells, Ints, Mask, bits, is_number
 from ....values.distinct import factorize
 from ....values.significant import significant_cells
-from ..statistics.ranked_slices import followed, parted_by
+from ..statistics.ranked_slices import RankedSlices
 from .spans import Spans
 
 
@@ -61,16 +61,5 @@ class Demands:
     def count_in(self, spans: Spans) -> Ints:
         """How many cells of each lane's span lie in its interval."""
         assert self.numbers is not None
-        levels, ranks = np.unique(significant_cells(self.numbers[spans.order]), return_inverse=True)
-        low, high = (_count_below(ranks, spans, levels.searchsorted(end)) for end in (self.low, self.high))
-        return np.maximum(high - low, 0)
-
-
-def _count_below(ranks: Ints, spans: Spans, limits: Ints) -> Ints:
-    """How many ranks in each span are under its limit, by a wavelet matrix: one pass for each bit, from the top."""
-    counts, starts, stops = np.zeros(len(limits), np.intp), spans.starts, spans.stops
-    for bit in reversed(range(int(max(limits.max(), ranks.max(initial=0))).bit_length())):
-        (zeros, ranks), above = parted_by(bit, ranks), (limits >> bit & 1).astype(np.bool_)
-        counts += above * (zeros[stops] - zeros[starts])
-        starts, stops = (followed(zeros, above, end) for end in (starts, stops))
-    return counts
+        slices = RankedSlices(significant_cells(self.numbers[spans.order]), spans.starts, spans.stops)
+        return np.maximum(slices.count_below(self.high) - slices.count_below(self.low), 0)

@@ -26,6 +26,12 @@ def annuity(rate: Numbers, periods: Numbers, grown: Numbers, type_: Numbers) -> 
     return choose(rate != 0, timing(rate, type_) * np.divide(grown - 1, rate), periods)
 
 
+def left_to_pay(rate: Numbers, periods: Numbers, pmt: Numbers, pv: Numbers, fv: Numbers, type_: Numbers) -> Numbers:
+    """What is 0 at a loan's true rate."""
+    grown = growth(rate, periods)
+    return pv * grown + pmt * annuity(rate, periods, grown, type_) + fv
+
+
 def force_of(rate: Numbers) -> Numbers:
     """ln(1 + rate) with the last bit that Excel's loan functions give it: by the series of atanh for a small rate."""
     half = rate / (2 + rate)

@@ -12,16 +12,22 @@ from collections.abc import Callable
 import numpy as np
 
 from ....values.errors import NUM, Fail
+from ....values.integers import choose
 from ...declaring.deferred import optimize
+from ...declaring.parameters import Logicals, Numbers
 
 Curve = Callable[[float], float]
 USUAL_GUESS = 0.1
 FIRST_STEP = 0.001
-_SECANT_TOLERANCE = 1e-7
+SECANT_TOLERANCE = 1e-7
 _MOST_DOUBLINGS = 200
 _TOUCHING = 1e-6
 _SCANNED_FORCES = np.linspace(-10, 25, 701)
 """Logarithms of 1 + rate."""
+
+
+def next_secant(before: Numbers, at: Numbers, height_before: Numbers, height: Numbers) -> Numbers:
+    return at - height * (at - before) / (height - height_before)
 
 
 def secant(curve: Curve, start: float, step: float, rounds: int) -> float:
@@ -31,29 +37,29 @@ def secant(curve: Curve, start: float, step: float, rounds: int) -> float:
     for _ in range(rounds):
         if height == height_before or not math.isfinite(height):
             break
-        before, at = at, at - height * (at - before) / (height - height_before)
+        before, at = at, next_secant(before, at, height_before, height)
         height_before, height = height, curve(at)
-        if abs(at - before) < _SECANT_TOLERANCE and abs(height) < _SECANT_TOLERANCE:
+        if abs(at - before) < SECANT_TOLERANCE and abs(height) < SECANT_TOLERANCE:
             return at
     # With large amounts, rounding keeps the height above the tolerance even at the zero.
-    return at if _crosses_zero(curve, at) else math.nan
+    return at if crosses_zero(curve, at) else math.nan
 
 
-def _crosses_zero(curve: Curve, at: float) -> bool:
-    return curve(at - _SECANT_TOLERANCE) * curve(at + _SECANT_TOLERANCE) < 0
+def crosses_zero(curve: Callable[[Numbers], Numbers], at: Numbers) -> Logicals:
+    return curve(at - SECANT_TOLERANCE) * curve(at + SECANT_TOLERANCE) < 0
 
 
 def is_true_rate(curve: Curve, rate: float) -> bool:
     """Whether the curve crosses or touches zero there. Next to -100% it may vanish without doing either."""
-    if not rate - _SECANT_TOLERANCE > -1:
+    if not rate - SECANT_TOLERANCE > -1:
         return False
-    return _crosses_zero(curve, rate) or abs(curve(rate)) <= _TOUCHING * abs(curve(rate + FIRST_STEP))
+    return crosses_zero(curve, rate) or abs(curve(rate)) <= _TOUCHING * abs(curve(rate + FIRST_STEP))
 
 
-def nearest_rate(curve: Curve, guess: float) -> float:
+def nearest_rate(curve: Callable[[Numbers], Numbers], guess: float) -> float:
     """The rate nearest to the guess at which the curve changes sign, by a scan that cannot stray."""
     rates = np.expm1(_SCANNED_FORCES)
-    heights = np.array(list(map(curve, rates.tolist())))
+    heights = curve(rates)
     signs = np.where(np.isfinite(heights), np.sign(heights), np.nan)
     crossings = (signs[:-1] * signs[1:] <= 0).nonzero()[0]
     if not len(crossings):
@@ -71,10 +77,14 @@ def doubled_past(is_below_root: Callable[[float], bool], rate: float) -> float:
     raise Fail(NUM)
 
 
+def is_narrow(low: Numbers, high: Numbers, middle: Numbers) -> Logicals:
+    return high - low < 1e-8 * choose(middle > 0, 1 + 2 * middle, 2)
+
+
 def bisect(is_below_root: Callable[[float], bool], low: float, high: float) -> float:
     """Halve the range to about eight places. With no root inside, this ends next to one of its ends."""
     while True:
         middle = (low + high) / 2
-        if high - low < 1e-8 * (1 + 2 * middle if middle > 0 else 2):
+        if is_narrow(low, high, middle):
             return middle
         low, high = (middle, high) if is_below_root(middle) else (low, middle)

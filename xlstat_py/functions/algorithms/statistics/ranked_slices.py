@@ -1,4 +1,4 @@
-"""The number at some place in the order of each of many slices, without sorting any of them."""
+"""Places in the order of each of many slices of one array, found without sorting any of them."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from ....values.cells import Cells, Ints, Mask
 from ...declaring.parameters import Numbers
 
 
-def parted_by(bit: int, ranks: Ints) -> tuple[Ints, Ints]:
+def _parted_by(bit: int, ranks: Ints) -> tuple[Ints, Ints]:
     """A step of a wavelet matrix: how many ranks before each position lack the bit, and the ranks with those first."""
     is_set = (ranks >> bit & 1).astype(np.bool_)
     return np.append(0, (~is_set).cumsum()), np.append(ranks[~is_set], ranks[is_set])
 
 
-def followed(zeros: Ints, is_set: Mask, positions: Ints) -> Ints:
+def _followed(zeros: Ints, is_set: Mask, positions: Ints) -> Ints:
     """Where positions lie after such a step, among the ranks that have the bit or among those that lack it."""
     return np.where(is_set, zeros[-1] + positions - zeros[positions], zeros[positions])
 
@@ -37,8 +37,19 @@ class RankedSlices(NamedTuple):
         ranks[order] = np.arange(len(order))
         places, starts, stops = np.intp(places), self.starts, self.stops
         for bit in reversed(range(len(order).bit_length())):
-            zeros, ranks = parted_by(bit, ranks)
+            zeros, ranks = _parted_by(bit, ranks)
             above = places >= (below := zeros[stops] - zeros[starts])
             found, places = 2 * found + above, places - below * above
-            starts, stops = (followed(zeros, above, end) for end in (starts, stops))
+            starts, stops = (_followed(zeros, above, end) for end in (starts, stops))
         return self.numbers[order[found]]
+
+    def count_below(self, limits: Numbers) -> Ints:
+        """How many numbers of each slice are under its limit, likewise."""
+        levels, ranks = np.unique(self.numbers, return_inverse=True)
+        limits, starts, stops = levels.searchsorted(limits), self.starts, self.stops
+        counts = np.zeros(len(starts), np.intp)
+        for bit in reversed(range(len(levels).bit_length())):
+            (zeros, ranks), above = _parted_by(bit, ranks), (limits >> bit & 1) != 0
+            counts += above * (zeros[stops] - zeros[starts])
+            starts, stops = (_followed(zeros, above, end) for end in (starts, stops))
+        return counts

@@ -57,6 +57,9 @@ class SortedLanes(NamedTuple):
     def at(self, places: Numbers) -> Cells:
         return self.rows[np.arange(len(self.rows)), np.intp(places)]
 
+    def count_below(self, limits: Numbers) -> Ints:
+        return (self.rows < np.reshape(limits, (-1, 1))).sum(axis=1)
+
 
 def _ranked(frame: Frame, area: MovingArea, wanted: Operand) -> RankedSlices | None:
     if frame.size < _LANES_WORTH_RANKING or (strip := strip_of(frame, area)) is None:
@@ -71,7 +74,7 @@ def _ranked(frame: Frame, area: MovingArea, wanted: Operand) -> RankedSlices | N
 
 def ascending_in_lanes(frame: Frame, area: Operand, wanted: Operand) -> SortedLanes | RankedSlices | None:
     """For a shortcut: `ascending` for each lane's own range or array without errors, each asked about one number."""
-    if not (type(wanted) is float or (type(wanted) is np.ndarray and wanted.ndim == 1)):
+    if not (type(wanted) in (float, np.ndarray) and np.ndim(wanted) < 2):
         return None
     shape = area.common_shape() if type(area) is MovingArea else area.shape[1:] if np.ndim(area) == 3 else None
     if type(area) is MovingArea and (shape is None or shape[0] * shape[1] > _SHORT):

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ....model.grids import check_array_size
 from ....values.cells import ERROR_CELLS, Cells, all_numbers, all_ordinary, bits, is_logical, is_number, tidy_cells
 from ....values.coercion import numbers_of, to_logical, to_number
 from ....values.errors import VALUE, Fail
@@ -15,12 +16,16 @@ from ..declaration import Declaration
 from ..frame import Frame, Operand
 from ..operands import align, boxed, from_python
 from ..signature import Parameter
-from .general import check_options, converters
+from .converting import check_options, converters
+
+_SMALL = 1024
 
 
 def run_kernel(function: Declaration, frame: Frame, args: list[Operand]) -> Operand:
     if frame.size and function.signature.only_numbers and (result := _on_clean_lanes(function, args)) is not None:
         return result if type(result) is np.ndarray else np.full(frame.size, boxed(result))
+    if not frame.size and function.signature.only_numbers and (result := _on_clean_arrays(function, args)) is not None:
+        return result
     parameters, convert = function.signature.parameters(len(args)), converters(function, len(args))
     if function.volatile and frame.size:
         args = [np.full(frame.size, boxed(arg)) if type(arg) is not np.ndarray else arg for arg in args]
@@ -67,7 +72,36 @@ def _on_clean_lanes(function: Declaration, args: list[Operand]) -> Operand:
             return None
     if not in_lanes or function.volatile:
         return None
-    result = function.body(*clean)
+    return _of_numbers(function, clean)
+
+
+def _on_clean_arrays(function: Declaration, args: list[Operand]) -> Cells | None:
+    """The same for small arrays that need no padding, on which a runner's questions cost more than the work."""
+    clean: list[Any] = []
+    height = width = 1
+    for arg in args:
+        if type(arg) is float:
+            clean.append(np.float64(arg))
+            continue
+        if type(arg) is not np.ndarray or arg.ndim != 2 or not 0 < arg.size <= _SMALL:
+            return None
+        rows, cols = arg.shape
+        if (rows != height and rows != 1 != height) or (cols != width and cols != 1 != width):
+            return None
+        if math.isnan(arg.item(0)) or not (function.keeps_nan or all_numbers(arg)):
+            return None
+        clean.append(arg)
+        height, width = rows if rows > 1 else height, cols if cols > 1 else width
+    if height * width == 1 or function.volatile:
+        return None
+    check_array_size(height, width)
+    result = _of_numbers(function, clean)
+    return result if type(result) is np.ndarray and result.shape == (height, width) else None
+
+
+def _of_numbers(function: Declaration, numbers: list[Any]) -> Operand:
+    """None if the function was trusted to keep a NaN, and there was one."""
+    result = function.body(*numbers)
     if not function.keeps_nan:
         return from_python(result)
     return result if all_ordinary(result) else tidy_cells(result) if all_numbers(result) else None

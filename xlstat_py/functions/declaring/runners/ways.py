@@ -20,7 +20,7 @@ from ..floats import LEAVING
 from ..frame import Frame, Lambda, Operand
 from ..operands import SINGLE_VALUES, array_of_one, from_python
 from ..parameters import KINDS, CallStyle
-from .general import converters, needs_converting
+from .converting import converters, needs_converting
 
 Applier: TypeAlias = Callable[[Frame, list[Operand]], Operand]
 _Types: TypeAlias = tuple[type, ...]
