@@ -109,6 +109,9 @@ SHAPES = {
     "spills": typed('=TEXTSPLIT(B{r}&REPT(" x",C{r})," ")'),
     "spills that grow into each other": typed("=SEQUENCE(C{r},2)*A{r}"),
     "marked as arrays": marked('=SWITCH(D{r},"a",F{p}+1,0,MIN(F{p},A{r}),"",7,TRUE,B{r},0.1,-1,MAX(N(F{p}),C{r}))'),
+    "let": down(
+        "=LET(p,F1,x,p*0.9+A2,IF(x>40,0,x-p))", "=LET(k,D2,last,G1,IF(k=last,SUM(k,1),k))", "=1+LET(x,H1,y,x/C2,y-x)"
+    ),
     "switch": down('=SWITCH(G1,"p",1,"q",2,0,3,A2)', '=SWITCH(F2,1,B2,2,D2,"p")', "=IFERROR(SWITCH(H1,1,2,2,1),C2)"),
     "arrays": typed("=A{r}*{{1,2}}", "F{r}:H{r}"),
     "sliding": down("=SUM(A2:D2)", "=MAX(A1:A3)+COUNT(C2:D3)"),

@@ -10,6 +10,7 @@ from tests.support import DIV0, book_with
 from xlstat_py.functions.algorithms.conditions import selection, spans, tallies
 from xlstat_py.functions.algorithms.statistics import many_fits, samples
 from xlstat_py.functions.declaring.runners import reductions, slices
+from xlstat_py.functions.families.lookup import lookups
 from xlstat_py.syntax.addresses import column_letters
 
 SAMPLES = ["SUM", "AVERAGE", "STDEV", "VARP", "DEVSQ", "MAX", "MINA", "COUNT", "COUNTA", "SUMSQ", "MEDIAN", "PRODUCT"]
@@ -132,6 +133,18 @@ def test_a_recurrence_reads_each_row_of_a_growing_range_once(monkeypatch):
     monkeypatch.setattr("xlstat_py.model.grids.Area.is_one_of_many", lambda *args: False)
     assert book.recalculate() == []
     assert quick == list(zip(*book[f"F2:H{rows}"], strict=True))
+
+
+def test_a_recurrence_searches_its_own_growing_column_in_pieces(monkeypatch):
+    rng, rows = random.Random(6), 900
+    keys = [rng.choice([*range(400), *map("k{}".format, range(400)), "K7", "k39?", None, True]) for _ in range(rows)]
+    book = book_with(A1=keys, **{f"F2:F{rows}": "=IFERROR(MATCH(A2,F$1:F1,0)/7,A2)"})
+    served = counted(monkeypatch, lookups, "first_in_pieces")
+    quick = book[f"F2:F{rows}"]
+    assert served[True] > 300
+    monkeypatch.setattr(lookups, "grows_in_a_recurrence", lambda area: False)
+    assert book.recalculate() == []
+    assert repr(book[f"F2:F{rows}"]) == repr(quick)
 
 
 def test_fits_copied_down_agree_to_the_last_bit(monkeypatch):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import Enum
 from itertools import count
 from typing import NamedTuple
@@ -66,10 +67,12 @@ class Conversions:
         sides = [f"({name} := {self.number(index)})", *[name] * (count - 1)]
         return [Code(f"({side} == {at})", Form.LOGICAL) for at, side in enumerate(sides, 1)]
 
-    def repeated(self, code: Code, count: int) -> list[Code]:
-        """Its value, with 0 for a blank, for several uses in order. Only the first evaluates it."""
-        name = next(self._names)
-        return [Code(text, Form.BOXED) for text in [f"({name} := {self.result(code)})", *[name] * (count - 1)]]
+    def by_value(self, equal: Callable[[list[Code]], Code], wanted: Code, *cases: Code) -> Code:
+        """The cases are values and results in turn, and perhaps a default. A blank is wanted as 0."""
+        name, default = next(self._names), [cases[-1]] * (len(cases) % 2)
+        sides = [f"({name} := {self.result(wanted)})", *[name] * (len(cases) // 2 - 1)]
+        tests = [equal([Code(side, Form.BOXED), case]) for side, case in zip(sides, cases[:-1:2], strict=True)]
+        return self.first_choice(tests + [Code("True", Form.LOGICAL)] * len(default), [*cases[1::2], *default])
 
     def extreme(self, sign: str, left: str, right: str) -> Code:
         """The lesser or the greater of two numbers, at a third of the cost of Python's `min`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from .loop_source import spelled_out
 from .loops import GROWING, Hoisted, Loop, Unsuited
 from .reads import Read
 from .reference_operators import OPERATORS
+from .substitution import without_variables
 
 _MOST_NODES = 240
 _DEEPEST = 150
@@ -31,8 +33,12 @@ class _Part(NamedTuple):
     traits: set[str]
 
 
+def _size(root: Node) -> int:
+    return sum(1 + len(tree.children(node)) for node in tree.walk(root))
+
+
 def write_loop(compiler: Compiler, root: Node, live: dict[Read, int]) -> Loop:
-    if compiler.sheet.lotus_rules or sum(1 + len(tree.children(node)) for node in tree.walk(root)) > _MOST_NODES:
+    if compiler.sheet.lotus_rules or _size(root) > _MOST_NODES:
         raise Unsuited
     loop = Loop(live)
     loop.result = _Writer(compiler, loop).result(root)
@@ -125,6 +131,8 @@ class _Writer:
             and all(self._apart(arg, False, True).is_apart for arg in self._read_args(node))
         ):
             return self._reached(node)
+        if isinstance(node, tree.Call) and node.name.upper() == "LET" and not traits:
+            return self._let(node)
         if function is None or function.indirect or function.volatile:
             raise Unsuited
         if isinstance(node, tree.Chain):
@@ -134,6 +142,16 @@ class _Writer:
                 result = self._apply(registry.operator(sign), [result, self._emit(operand, coerced)], coerced)
             return result
         return self._call(function, tree.children(node))
+
+    def _let(self, node: tree.Call) -> Code:
+        """With its variables written out. They have to be single values, since LET makes an array formula."""
+        if (parts := without_variables(node)) is None or sum(map(_size, parts)) > _MOST_NODES:
+            raise Unsuited
+        for part in parts:
+            self._require_one_value(part)
+        # A variable waits for its cells even if the result does not use it.
+        *variables, result = map(self._emit, parts)
+        return Code(f"({''.join(f'{self._as.result(each)}, ' for each in variables)}{result.text})[-1]", result.form)
 
     def _read_args(self, node: Node) -> tuple[Node, ...]:
         function, args = self._function(node), tree.children(node)
@@ -158,7 +176,7 @@ class _Writer:
             index, *options = self._choices(args)
             return self._as.first_choice(self._as.positions(index, len(options)), options)
         if function.picks == "by value" and all(type(case) in (tree.Constant, tree.Number) for case in args[1:-1:2]):
-            return self._by_value(*self._choices(args))
+            return self._as.by_value(partial(self._apply, registry.operator("=")), *self._choices(args))
         if function.picks == "first":
             # An error would have a general part evaluated twice.
             first = self._inline(args[0], False)
@@ -202,12 +220,6 @@ class _Writer:
         self._branches -= 1
         return [first, *others]
 
-    def _by_value(self, wanted: Code, *cases: Code) -> Code:
-        sides = self._as.repeated(wanted, len(cases) // 2)
-        tests = [self._apply(registry.operator("="), [*pair]) for pair in zip(sides, cases[:-1:2], strict=True)]
-        default = [cases[-1]] * (len(cases) % 2)
-        return self._as.first_choice(tests + [Code("True", Form.LOGICAL)] * len(default), [*cases[1::2], *default])
-
     def _of_strip(self, function: Function, args: tuple[Node, ...]) -> Code | None:
         read = self._compiler.single_read(args[0])
         kind = function.signature.fixed[0].kind
@@ -233,7 +245,7 @@ class _Writer:
             if not (
                 simple
                 or (read and read.is_cell)
-                or (function and (function.signature.single_result or function.picks == "by condition"))
+                or (function and (function.signature.single_result or function.picks not in (None, "by search")))
             ):
                 raise Unsuited
 

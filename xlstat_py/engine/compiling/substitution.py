@@ -39,6 +39,22 @@ def _is_range(node: Node) -> bool:
     return not node.is_cell if isinstance(node, tree.Reference) else isinstance(node, tree.Name) and not node.mark
 
 
+def without_variables(let: tree.Call) -> list[Node] | None:
+    """The expression of each variable, and last the result. None if they bind names themselves or grow too large."""
+    names = [name.name.lower() for name in let.args[:-1:2] if isinstance(name, tree.Name) and _is_variable(name)]
+    if not names or len(let.args) != 2 * len(set(names)) + 1 or sum(map(_is_let, tree.walk(let))) > 1:
+        return None
+    values: dict[str, Node] = {}
+    found: list[Node] = []
+    for name, expression in zip([*names, ""], [*let.args[1::2], let.args[-1]], strict=True):
+        found.append(values.setdefault(name, tree.Parentheses(_replaced(expression, values))))
+        parts = list(islice(tree.walk(found[-1]), _MOST_NODES))
+        calls = [part for part in parts if isinstance(part, tree.Call)]
+        if len(parts) == _MOST_NODES or any(call.name.upper() == "LAMBDA" or call.mark == "_xlpm." for call in calls):
+            return None
+    return found
+
+
 def with_columns_in_place(let: tree.Call, works_by_element: Callable[[tree.Call], bool]) -> Node | None:
     """Replaces the variables that are ranges, or work on ranges element by element. None if that gains nothing."""
 

@@ -65,7 +65,7 @@ class _Ways(dict[_Types, Applier]):
             return way if function.shortcut and not gives_array else _on_arrays_of_one(self, lifted, gives_array, way)
         if style is CallStyle.GENERAL:
             way = _once(function, types, arrays, way)
-        if function.of_kind and ExcelError not in types:
+        if function.of_kind:
             return _same_for_all(way)
         converts = {kind.convert for kind in kinds}
         if function.on_floats and bool in types and {float, bool}.issuperset(types) and converts == {to_number}:
@@ -109,12 +109,12 @@ def _with_logicals_as_numbers(way: Applier) -> Applier:
 
 
 def _same_for_all(way: Applier) -> Applier:
-    known: list[Operand] = []
+    known: dict[ExcelError | None, Operand] = {}
 
     def first_result(frame: Frame, args: list[Operand]) -> Operand:
-        if not known:
-            known.append(way(frame, args))
-        return known[0]
+        if (key := args[0] if type(args[0]) is ExcelError else None) not in known:
+            known[key] = way(frame, args)
+        return known[key]
 
     return first_result
 
