@@ -8,7 +8,7 @@ import numpy as np
 
 from ...model.grids import Array, Grid, check_array_size
 from ...syntax.addresses import MAX_ROWS
-from ...values.cells import Cells, Mask, Scalar, first_error, is_logical
+from ...values.cells import Cells, Mask, Scalar, first_error, is_logical, is_true
 from ...values.coercion import numbers_of, to_logical, to_number
 from ...values.errors import CALC, NUM, VALUE, Fail
 
@@ -60,6 +60,8 @@ def strict_numbers(cells: Cells) -> Cells:
 
 def truths_of(cells: Cells) -> Mask:
     """Raises the first error, as for text that is neither TRUE nor FALSE."""
+    if np.count_nonzero(is_logical(cells)) == cells.size:
+        return is_true(cells)
     return _converted(cells, to_logical) != 0
 
 

@@ -57,43 +57,42 @@ def calculate_with_inputs(scheduler: Scheduler, first: Cell, log: list[Cell] | N
     cycle_start = 0
     shortcuts = scheduler.for_this_pass(Shortcuts) if scheduler.book.iteration else None
     found: bool | Cell | None = None
+    """What the last shortcut gave. If that is a cell, it is known to be stale."""
     while stack:
         cell, place = stack[-1], len(stack) - 1
         if cell is found or waiting.get(cell) == place or is_stale(cell):
             found, is_first = shortcuts.calculate(cell) if shortcuts else None, not waiting and log is None
             if found is True:
                 needed = []
-            elif found and (not is_first or scheduler.is_running(found[0])):
-                waiting[cell] = place
-                if found not in waiting:
-                    stack.append(found)
-                    continue
+            elif not found or (is_first and not scheduler.is_running(found[0])):
+                needed, found = _needed(scheduler, cell, is_first, bool(guessed) or log is not None), None
+            elif found in waiting or found == cell:
                 needed, found = [found], None
             else:
-                needed, found = _needed(scheduler, cell, is_first, bool(guessed) or log is not None), None
+                waiting[cell] = place
+                stack.append(found)
+                continue
             if needed:
                 waiting[cell] = place
-                looped = [other for other in needed if other in waiting]
-                if not looped:
+                if not (looped := list(filter(waiting.__contains__, needed))):
                     stack += reversed(needed)
                     continue
-                start = min(waiting[other] for other in looped)
-                if scheduler.book.iteration is None:
-                    members = [other for other, at in waiting.items() if at >= start]
-                    scheduler.results.give_up(members, "it is part of a circular reference", REF)
-                    for member in members:
-                        del waiting[member]
-                else:
+                start = min(map(waiting.__getitem__, looped))
+                if shortcuts:
                     cycle_start = min(start, cycle_start) if guessed else start
                     guessed += looped
                     for other in looped:
                         scheduler.results.put_guess(other, first_guess(other))
+                else:
+                    members = [other for other, at in waiting.items() if at >= start]
+                    scheduler.results.give_up(members, "it is part of a circular reference", REF)
+                    for member in members:
+                        del waiting[member]
                 continue
             waiting.pop(cell, None)
             if guessed or log is not None:
                 cycle.append(cell)
         stack.pop()
-        if guessed and log is None and len(stack) == cycle_start:
-            join = partial(calculate_with_inputs, scheduler, log=cycle)
-            iterate(scheduler, scheduler.for_this_pass(Shortcuts), cycle, guessed, join)
+        if guessed and shortcuts and log is None and len(stack) == cycle_start:
+            iterate(scheduler, shortcuts, cycle, guessed, partial(calculate_with_inputs, scheduler, log=cycle))
             cycle, guessed = [], []

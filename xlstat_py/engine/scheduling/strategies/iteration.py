@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import dist
 from operator import sub
 
 import numpy as np
@@ -56,11 +57,11 @@ def _value(cell: Cell) -> float:
 
 
 def _agree(first: list[float], second: list[float], limit: float) -> bool:
-    if len(first) != len(second) or abs(first[-1] - second[-1]) > limit:
+    if len(first) != len(second):
         return False
-    changes = list(map(abs, map(sub, first, second)))
-    if (total := sum(changes)) == total:
-        return max(changes) <= limit
+    # The distance in a straight line costs least, and is NaN unless all are numbers.
+    if (distance := dist(first, second)) == distance:
+        return distance <= limit or (distance <= limit * len(first) and max(map(abs, map(sub, first, second))) <= limit)
     return bool(agree(np.array(first), np.array(second), 0.0, limit).all())
 
 
