@@ -52,7 +52,7 @@ def test_a_recursion_is_bounded_in_depth_and_in_branching(monkeypatch):
     assert column_of("Down(ROW()*500)", 8, Down=down)["A3:A6"] == [[1500], [2000], [NUM], [NUM]]
     fibonacci = "LAMBDA(x,IF(x<2,x,Fib(x-1)+Fib(x-2)))"
     assert column_of("Fib(ROW()*10)", 7, Fib=fibonacci)["A6:A7"] == [[1548008755920], [190392490709135]]
-    (cell,) = column_of("Fib({50,50})", 1, Fib=fibonacci.replace("x<2", "MIN(x)<2")).calculate()
+    (cell,) = column_of("Fib({50,50})", 1, Fib=fibonacci.replace("x<2", "MIN(x)<1+ROW()")).calculate()
     assert "calls itself more than 10,000 times" in cell.reason
 
 

@@ -72,7 +72,7 @@ def data(rng, dirt):
 @pytest.fixture
 def served(monkeypatch):
     """Counts, by column, the cells whose rows were chosen, and those for which conditions chose them."""
-    counts, apply, gated = Counter(), calls.apply_to_rows, narrowing.first_common_gaps
+    counts, apply, gated = Counter(), calls.apply_to_rows, narrowing.first_gaps
 
     def counting(function, skips, frame, *args):
         result = apply(function, skips, frame, *args)
@@ -80,7 +80,7 @@ def served(monkeypatch):
         return result
 
     monkeypatch.setattr(calls, "apply_to_rows", counting)
-    monkeypatch.setattr(narrowing, "first_common_gaps", lambda *args: counts.update(["gated"]) or gated(*args))
+    monkeypatch.setattr(narrowing, "first_gaps", lambda *args: counts.update(["gated"]) or gated(*args))
     monkeypatch.setattr(narrowing, "joined", lambda parts: counts.update(["joined"]) or choosing.joined(parts))
     monkeypatch.setattr(whole_columns, "WORTH_CHOOSING", 0)
     return counts

@@ -17,7 +17,7 @@ from .recursion import MAX_DEPTH, Recursion
 
 _LARGEST_ARRAY, _LARGEST_RANGE = 4096, 64
 _MOST_BYTES, _BYTES_OF_A_CALL = 20_000_000, 400
-_WORK_OF_A_LOOK = 1500
+_WORK_OF_A_LOOK, _WORK_OF_A_VALUE = 1500, 5
 
 
 class _Known(dict[Hashable, tuple[Operand, int, bool]]):
@@ -58,7 +58,7 @@ class KnownCalls:
         if type(result) is Lambda or self._has_functions(result):
             # A LAMBDA has to be made in the frame whose lanes it will be called for.
             return recursion.call(body, frame.with_variables(variables), None) if frame.size else result
-        if type(result) in SINGLE_VALUES or type(result) is np.ndarray:
+        if type(result) in SINGLE_VALUES or (type(result) is np.ndarray and result.nbytes < _MOST_BYTES):
             self._keep(known, key, result, height)
         return result
 
@@ -74,6 +74,7 @@ class KnownCalls:
             elif kind is np.ndarray and each.ndim == 2 and each.size <= _LARGEST_ARRAY:
                 if self._pool.functions and self._has_functions(each):
                     return None
+                self._meter.work(_WORK_OF_A_VALUE * each.size)
                 values += len(each), each.tobytes()
             elif kind is Area and (size := each.size) <= _LARGEST_RANGE:
                 try:

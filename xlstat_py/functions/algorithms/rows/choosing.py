@@ -39,18 +39,17 @@ def joined(parts: list[Spans]) -> Spans:
     return Spans(order, ends - lengths, ends)
 
 
-def first_common_gaps(parts: list[Spans], dirty: Mask, tops: Ints) -> Ints:
-    """`_first_gaps` for rows that are in none of the parts."""
-    gaps, moved = _first_gaps(parts[0], dirty, tops), np.arange(len(tops) if len(parts) > 1 else 0)
-    while len(moved):
-        before = gaps[moved]
-        for part in parts:
-            gaps[moved] = _first_gaps(part.of(moved), dirty, gaps[moved])
-        moved = moved[gaps[moved] != before]
-    return gaps
+def first_gaps_of_joined(spans: Spans, dirty: Mask, tops: Ints) -> Ints:
+    """`first_gaps` for spans that follow each other and may share rows. Among one more row than a span has is a gap."""
+    clean, lanes = np.append((~dirty).nonzero()[0], len(dirty)), np.arange(len(tops))
+    firsts, starts, owners = clean.searchsorted(tops), spans.starts + lanes, lanes.repeat(spans.lengths)
+    steps, is_free = clean.searchsorted(spans.order) - firsts[owners], np.ones(len(owners) + len(lanes), np.bool_)
+    is_free[(starts[owners] + steps)[steps < spans.lengths[owners]]] = False
+    free = is_free.nonzero()[0]
+    return clean[firsts + free[free.searchsorted(starts)] - starts]
 
 
-def _first_gaps(spans: Spans, dirty: Mask, tops: Ints) -> Ints:
+def first_gaps(spans: Spans, dirty: Mask, tops: Ints) -> Ints:
     """The first row from each lane's top on that is neither in its span nor dirty. It may lie past the last row."""
     size = len(dirty)
     places, clean = np.full(size + 1, -1), np.append((~dirty).nonzero()[0], size)

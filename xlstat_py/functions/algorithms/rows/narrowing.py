@@ -9,7 +9,7 @@ from ....values.environment import pool
 from ...declaring.frame import BATCH_BUDGET
 from ...declaring.operands import from_python
 from ...declaring.skipping import NOTHING, products
-from .choosing import chosen_rows, first_common_gaps, joined, only_ends
+from .choosing import chosen_rows, first_gaps, first_gaps_of_joined, joined, only_ends
 from .gates import Gates
 from .lanes import LaneCalls
 from .terms import Applied, Column, Term
@@ -20,7 +20,7 @@ _WORTH_PICKING = 3
 _SHORTEST = 3
 """Arrays of one row have rules of their own."""
 _NEVER_SNAPPED = 1e14
-_MOST_JOINED = 1 << 24
+_MOST_JOINED = 1 << 22
 
 
 class Narrowing:
@@ -35,7 +35,7 @@ class Narrowing:
             return
         gates.demands.shared &= ~gates.dirty
         self._spans = gates.demands.spans()
-        self._parts = [self._spans]
+        self._first_gaps = first_gaps
         if gates.either and not gates.tests:
             self._take_either()
         self.usable = ~gates.odd & (bottoms - tops >= _SHORTEST)
@@ -47,7 +47,7 @@ class Narrowing:
             demands.shared &= self._gates.demands.shared
         parts = [demands.spans() for demands in self._gates.either]
         if sum(part.lengths.sum() for part in parts) < min(self._spans.lengths.sum() / _WORTH_PICKING, _MOST_JOINED):
-            self._parts, self._spans = parts, joined(parts)
+            self._spans, self._first_gaps = joined(parts), first_gaps_of_joined
 
     def apply(self, can_take_all: bool) -> Mask:
         """Returns the lanes that are left without a result."""
@@ -55,7 +55,7 @@ class Narrowing:
         if not len(lanes) or self._add_up(lanes):
             return left
         spans, dirty = self._spans, self._gates.dirty
-        gaps = first_common_gaps(self._parts, dirty, calls.bounds[0])
+        gaps = self._first_gaps(spans, dirty, calls.bounds[0])
         if self._skips.ends_suffice and self._table.width == 1 and (passed := self._if_tests_give(TRUE_CELL)):
             values = bits(passed[0][spans.order])
             spans = spans if np.count_nonzero(values != values[:1]) else only_ends(spans)
