@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .cells import Cells, Mask, Scalar, bits
+from .environment import has_turkish_case
 
 LAST_DIGITS = 1e-13
 """Our results may differ from Excel's by this share without any input having changed."""
@@ -29,17 +30,31 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 # Windows sorts punctuation before digits, in this order, and looks at hyphens and apostrophes last.
 _PUNCTUATION = ' !"#$%&()*,./:;?@[\\]^_`{|}~+<=>'
 _PRIMARY = {ord(mark): rank for rank, mark in enumerate(_PUNCTUATION, 1)} | {ord("-"): None, ord("'"): None}
+_SPELLED_OUT = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ς": "σ"})
+
+
+def lower_case(text: str) -> str:
+    """Small letters, one for each. The exact search of MATCH and VLOOKUP compares these."""
+    if "I" in text and has_turkish_case():
+        text = text.replace("I", "ı")
+    return text.replace("İ", "i").lower()
 
 
 def fold(text: str) -> str:
-    """The form in which two texts are equal if Excel finds them so."""
-    return text.lower()
+    """The form in which two texts are equal if the operators, criteria, XMATCH or UNIQUE find them so."""
+    if not text.isascii():
+        return lower_case(text).translate(_SPELLED_OUT)
+    return lower_case(text) if "I" in text else text.lower()
+
+
+def collation_key(text: Any) -> tuple[str, str, str]:
+    """Sorts text as Excel's English locale does: letters first, then accents, then hyphens."""
+    return _collation_key(fold(text))
 
 
 @lru_cache(maxsize=1 << 16)
-def collation_key(text: str) -> tuple[str, str, str]:
-    """Sorts text as Excel's English locale does: letters first, then accents, then hyphens."""
-    folded = accented = letters = fold(text)
+def _collation_key(folded: str) -> tuple[str, str, str]:
+    accented = letters = folded
     if not folded.isascii():
         accented = unicodedata.normalize("NFD", folded)
         letters = "".join(letter for letter in accented if not unicodedata.combining(letter))
@@ -53,7 +68,7 @@ def sort_key(value: Scalar) -> tuple[int, object]:
     if isinstance(value, float):
         return 0, value
     if isinstance(value, str):
-        return 1, collation_key(value)
+        return 1, _collation_key(fold(value))
     return (4, 0) if value is None else (3, 0)
 
 

@@ -85,6 +85,12 @@ class Environment:
     def region(self) -> Region:
         return self.finding.region
 
+    @cached_property
+    def turkish_case(self) -> bool:
+        """Whether the capital of i is İ, and I that of ı. Only a workbook with those letters asks for its region."""
+        may_be = self.given_region or any(map("".join(self.pool.texts).__contains__, "ıİ"))
+        return bool(may_be) and (self.given_region or self.region).language in ("tr", "az")
+
     @property
     def region_was_needed(self) -> bool:
         return "region" in vars(self)
@@ -94,7 +100,7 @@ class Environment:
         self.given_region = region
         self.read_in_region.clear()
         self.pool.derived.clear()
-        for cached in ("finding", "region"):
+        for cached in ("finding", "region", "turkish_case"):
             vars(self).pop(cached, None)
 
     def doubt(self, doubt: Doubt, text: str = "") -> None:
@@ -132,6 +138,11 @@ current = _CURRENT.get
 
 def pool() -> TextPool:
     return current().pool
+
+
+def has_turkish_case() -> bool:
+    environment = _CURRENT.get(None)
+    return environment is not None and environment.turkish_case
 
 
 def region_of_marks() -> Region:

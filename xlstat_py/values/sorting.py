@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from .cells import LOGICAL_BITS, TEXT_BITS, Cells, Ints, Mask, Scalar, all_numbers, bits, is_blank, is_number
-from .comparison import fold, sort_key
+from .comparison import fold, lower_case, sort_key
 from .distinct import factorize
 from .environment import pool
 from .errors import ERRORS, ExcelError
@@ -15,6 +15,7 @@ from .text_conversion import TextConversion
 
 folded = TextConversion(fold)
 """Cells with their text in one case, so that equal values have equal `bits`."""
+lower_cased = TextConversion(lower_case)
 _WORK_OF_A_PLACE = 8
 """For each cell, at each level of a sort."""
 

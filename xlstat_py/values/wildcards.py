@@ -18,6 +18,11 @@ def has_wildcards(text: str) -> bool:
     return not _SPECIAL.isdisjoint(text)
 
 
+def as_pattern(criterion: str) -> str:
+    """In a criterion with neither * nor ?, such as 10~19, a tilde is itself."""
+    return criterion if "*" in criterion or "?" in criterion else criterion.replace("~", "~~")
+
+
 class Pattern:
     """A pattern that ignores case.
 
@@ -70,18 +75,23 @@ def wildcard(pattern: str) -> Pattern:
     return Pattern(pattern)
 
 
+def _caseless(text: str) -> str:
+    """Equal wherever a pattern finds letters equal, and it takes the Turkish ones for an i."""
+    return text.lower() if text.isascii() else text.replace("İ", "i").replace("ı", "i").casefold()
+
+
 class SearchableTexts:
     """Many texts to try patterns on. One scan for a pattern's longest plain part rules out most of them."""
 
     def __init__(self, texts: list[str]) -> None:
         self.texts = texts
-        folded = [text.casefold() for text in texts]
+        folded = list(map(_caseless, texts))
         self._joined = "\n".join(folded) + "\n" * bool(texts)
         self._starts = [0, *accumulate(len(text) + 1 for text in folded)]
 
     def matching(self, pattern: str) -> Iterator[int]:
         """The indexes of the texts that the pattern covers, in order."""
-        plain = max(re.split(r"[*?~]", pattern), key=len).casefold()
+        plain = _caseless(max(re.split(r"[*?~]", pattern), key=len))
         # Compiling a pattern costs more than the scan, and the usual ones need only a test of the text's ends.
         quick = _QUICK_TESTS.get(pattern.lower().replace(plain, "x", 1)) if plain and pattern.isascii() else None
         found = self._joined.find(plain)

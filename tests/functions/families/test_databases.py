@@ -34,6 +34,7 @@ CRITERIA = [["Tree", "Height", "Height"], ["Apple", ">10", "<16"], ["Pear", None
         ('DSTDEV(A1:E7,"Yield",G1:G3)', 8.8**0.5),
         ('DSTDEVP(A1:E7,"Yield",G1:G3)', 7.04**0.5),
         ('DGET(A1:E7,"Yield",G1:I2)', 10),
+        ("DGET(A1:E7,{2,3,4},G1:I2)", [[14, 15, 10]]),
         ('DGET(A1:E7,"Yield",G1:G2)', NUM),
         ('DGET(A1:E7,"Yield",{"Tree";"ch"})', 9),
         ('DGET(A1:E7,"Yield",{"Tree";"=ch"})', VALUE),

@@ -11,6 +11,7 @@ from ...values.coercion import to_integer, to_text
 from ...values.comparison import fold
 from ...values.environment import pool
 from ...values.errors import NUM, VALUE, ExcelError, Fail
+from ...values.wildcards import as_pattern
 from ..algorithms.conditions.criterion import Criterion
 from ..declaring.delegation import call
 from ..declaring.frame import Frame
@@ -26,16 +27,13 @@ def _labels(table: Grid) -> list[str | None]:
     return [_label(value) for value in table.part(0, 0, 1, table.shape[1]).values()]
 
 
-def _field_column(database: Grid, field: Grid) -> int:
-    value = field.at(0, 0)
-    if isinstance(value, ExcelError):
-        raise Fail(value)
+def _field_column(database: Grid, field: Scalar) -> int:
     labels = _labels(database)
-    if isinstance(value, str):
-        column = labels.index(fold(value)) if fold(value) in labels else -1
+    if isinstance(field, str):
+        column = labels.index(fold(field)) if fold(field) in labels else -1
     else:
-        column = to_integer(value) - 1
-    if field.size > 1 or not 0 <= column < database.shape[1]:
+        column = to_integer(field) - 1
+    if not 0 <= column < database.shape[1]:
         raise Fail(VALUE)
     return column
 
@@ -44,7 +42,7 @@ def _criterion(value: Scalar) -> Criterion:
     """Here text without an operator is met by all text that begins with it."""
     criterion = Criterion.parse(value)
     if isinstance(criterion.operand, str) and not str(value).startswith(("<", ">", "=")):
-        return Criterion("=", f"{value}*")
+        return Criterion("=", f"{as_pattern(str(value))}*")
     return criterion
 
 
@@ -83,17 +81,17 @@ def _chosen(frame: Frame, database: Grid, criteria: Grid) -> Mask:
     return chosen
 
 
-def _field_cells(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Cells:
+def _field_cells(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Cells:
     column = _field_column(database, field)
     return pick(database, _chosen(frame, database, criteria).nonzero()[0] + 1, column)
 
 
-def _statistic(name: str, frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def _statistic(name: str, frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     cells = _field_cells(frame, database, field, criteria)
     return call(frame, name, cells[None, ~is_blank(cells)])
 
 
-def _count(name: str, frame: Frame, database: Grid, field: Grid | None, criteria: Grid) -> Scalar:
+def _count(name: str, frame: Frame, database: Grid, field: Scalar | None, criteria: Grid) -> Scalar:
     """Without a field, it is the records that are counted."""
     if field is None:
         return float(np.count_nonzero(_chosen(frame, database, criteria)))
@@ -101,19 +99,19 @@ def _count(name: str, frame: Frame, database: Grid, field: Grid | None, criteria
 
 
 @function("DCOUNT", references=(0, 2))
-def dcount(frame: Frame, database: Grid, field: Grid | None, criteria: Grid) -> Scalar:
+def dcount(frame: Frame, database: Grid, field: Scalar | None, criteria: Grid) -> Scalar:
     """How many of the chosen records have a number in a field."""
     return _count("COUNT", frame, database, field, criteria)
 
 
 @function("DCOUNTA", references=(0, 2))
-def dcounta(frame: Frame, database: Grid, field: Grid | None, criteria: Grid) -> Scalar:
+def dcounta(frame: Frame, database: Grid, field: Scalar | None, criteria: Grid) -> Scalar:
     """How many of the chosen records have anything in a field."""
     return _count("COUNTA", frame, database, field, criteria)
 
 
 @function("DGET", references=(0, 2))
-def dget(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def dget(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """A field of the one record that is chosen."""
     cells = _field_cells(frame, database, field, criteria)
     cells = cells[~is_blank(cells)]
@@ -123,54 +121,54 @@ def dget(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
 
 
 @function("DSUM", references=(0, 2))
-def dsum(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def dsum(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """The sum of a field of the chosen records."""
     return _statistic("SUM", frame, database, field, criteria)
 
 
 @function("DAVERAGE", references=(0, 2))
-def daverage(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def daverage(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """The mean of a field of the chosen records."""
     return _statistic("AVERAGE", frame, database, field, criteria)
 
 
 @function("DMAX", references=(0, 2))
-def dmax(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def dmax(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """The largest value of a field of the chosen records."""
     return _statistic("MAX", frame, database, field, criteria)
 
 
 @function("DMIN", references=(0, 2))
-def dmin(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def dmin(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """The smallest value of a field of the chosen records."""
     return _statistic("MIN", frame, database, field, criteria)
 
 
 @function("DPRODUCT", references=(0, 2))
-def dproduct(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def dproduct(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """The product of a field of the chosen records."""
     return _statistic("PRODUCT", frame, database, field, criteria)
 
 
 @function("DSTDEV", references=(0, 2))
-def dstdev(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def dstdev(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """The sample standard deviation of a field of the chosen records."""
     return _statistic("STDEV.S", frame, database, field, criteria)
 
 
 @function("DSTDEVP", references=(0, 2))
-def dstdevp(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def dstdevp(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """The population standard deviation of a field of the chosen records."""
     return _statistic("STDEV.P", frame, database, field, criteria)
 
 
 @function("DVAR", references=(0, 2))
-def dvar(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def dvar(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """The sample variance of a field of the chosen records."""
     return _statistic("VAR.S", frame, database, field, criteria)
 
 
 @function("DVARP", references=(0, 2))
-def dvarp(frame: Frame, database: Grid, field: Grid, criteria: Grid) -> Scalar:
+def dvarp(frame: Frame, database: Grid, field: Scalar, criteria: Grid) -> Scalar:
     """The population variance of a field of the chosen records."""
     return _statistic("VAR.P", frame, database, field, criteria)

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from functools import cache
 from itertools import groupby
 
-from ....values.environment import current
+from ....values.comparison import lower_case
+from ....values.environment import current, has_turkish_case
 from ....values.errors import NA, VALUE, Fail
 from ....values.number_text import NARROW_FORMS
 from ....values.regions import CHINESE, EAST_ASIAN_PAGES, JAPANESE
@@ -32,13 +33,13 @@ def _recased(text: str, change: Callable[[str], str]) -> str:
 @function("UPPER")
 def upper(text: str) -> str:
     """A text in capitals."""
-    return _recased(text, str.upper)
+    return _recased(text.replace("i", "İ") if has_turkish_case() else text, str.upper)
 
 
 @function("LOWER")
 def lower(text: str) -> str:
     """A text in small letters."""
-    return text.replace("İ", "i").lower()
+    return lower_case(text)
 
 
 @function("PROPER")
