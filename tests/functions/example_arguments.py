@@ -113,7 +113,7 @@ BY_FUNCTION = _spread(
         "MATCH": "INDEX({numbers},{few}); {numbers}; 0",
         "MDETERM MINVERSE": "MUNIT(2)*{number}+{share}",
         "MIRR": "{flows}; {rate}; {share}",
-        "MMULT": "TRANSPOSE({numbers}); {others}",
+        "MMULT": "TOROW({numbers}); {others}",
         "MODE MODE.MULT MODE.SNGL": "{fews}",
         "NUMBERSTRING": "{dozen}; {few}",
         "NUMBERVALUE VALUE": '{number}&""',

@@ -35,7 +35,7 @@ def _require_both_signs(flows: Cells) -> None:
         raise Fail(NUM)
 
 
-@function("IRR")
+@function("IRR", arrays=True)
 def irr(values: Grid | Areas, guess: float | None = None) -> float:
     """The rate per period at which the cash flows have no present value."""
     try:
@@ -65,7 +65,7 @@ def irr(values: Grid | Areas, guess: float | None = None) -> float:
     raise Fail(NUM)
 
 
-@function("MIRR")
+@function("MIRR", arrays=True)
 def mirr(values: Grid | Areas, finance_rate: float, reinvest_rate: float) -> float:
     """The rate of return when outlays are financed at one rate and income is reinvested at another."""
     flows = sample_of([values])

@@ -10,6 +10,7 @@ from ....values.cells import Cells, Ints, Scalar, is_blank
 from ....values.coercion import numbers_of
 from ....values.errors import NA, REF, VALUE, ExcelError, Fail
 from ....values.integers import nudged
+from ....values.sorting import lower_cased
 from ...algorithms.searching.batches import (
     Searched,
     are_single,
@@ -52,7 +53,7 @@ def _first_line(table: Grid, down: bool) -> Grid:
     return table.part(0, 0, height, 1) if down else table.part(0, 0, 1, width)
 
 
-@function("MATCH", picks="by search", arrays=True, skips=ordered_search(match_type=2))
+@function("MATCH", picks="by search", skips=ordered_search(match_type=2))
 def match(lookup_value: Scalar, lookup_array: Grid, match_type: float = 1.0) -> int:
     """The position of a value in a row or column: exactly (0), or in ascending (1) or descending (-1) data."""
     _refuse_typed_text(lookup_array)
@@ -70,13 +71,13 @@ def _table_lookup(value: Scalar, table: Grid, number: float, approximate: bool, 
     return table.at(position, index - 1) if down else table.at(index - 1, position)
 
 
-@function("VLOOKUP", picks="by search", arrays=True, lotus="lotus VLOOKUP")
+@function("VLOOKUP", picks="by search", lotus="lotus VLOOKUP")
 def vlookup(lookup_value: Scalar, table_array: Grid, col_index_num: float, range_lookup: bool = True) -> Scalar:
     """A value from the row whose first cell matches, in ascending data or, with FALSE, exactly."""
     return _table_lookup(lookup_value, table_array, col_index_num, range_lookup, True)
 
 
-@function("HLOOKUP", picks="by search", arrays=True, lotus="lotus HLOOKUP")
+@function("HLOOKUP", picks="by search", lotus="lotus HLOOKUP")
 def hlookup(lookup_value: Scalar, table_array: Grid, row_index_num: float, range_lookup: bool = True) -> Scalar:
     """A value from the column whose first cell matches, in ascending data or, with FALSE, exactly."""
     return _table_lookup(lookup_value, table_array, row_index_num, range_lookup, False)
@@ -118,7 +119,7 @@ def _positions_in_moving(
         return find_ordered_in_strip(strip, values)
     if not all_clean(frame, ~are_patterns(values)):
         return None
-    return find_in_strip(strip, np.where(is_blank(values), 0.0, values))
+    return find_in_strip(strip, np.where(is_blank(values), 0.0, values), keys=lower_cased)
 
 
 def _positions(frame: Frame, value: Operand, vector: Searched, match_type: Operand) -> Ints | None:

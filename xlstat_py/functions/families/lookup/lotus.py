@@ -18,12 +18,12 @@ def remainder(number: Numbers, divisor: Numbers) -> Numbers:
     return fail_where(divisor == 0, DIV0, np.fmod(number, divisor))
 
 
-@function("lotus VLOOKUP", arrays=True)
+@function("lotus VLOOKUP")
 def look_down(value: Scalar, table: Grid, index: float, approximate: bool = True) -> Scalar:
     """Text is always matched exactly."""
     return vlookup(value, table, index, approximate and not isinstance(value, str))
 
 
-@function("lotus HLOOKUP", arrays=True)
+@function("lotus HLOOKUP")
 def look_across(value: Scalar, table: Grid, index: float, approximate: bool = True) -> Scalar:
     return hlookup(value, table, index, approximate and not isinstance(value, str))

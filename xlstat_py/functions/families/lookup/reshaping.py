@@ -114,7 +114,7 @@ def wrapcols(vector: Grid, wrap_count: int, pad_with: AnyValue = NA) -> Cells:
     return wraprows(vector, wrap_count, pad_with).T
 
 
-@function("TRANSPOSE")
+@function("TRANSPOSE", intersects=True)
 def transpose(array: AnyGrid) -> Cells:
     """The array with its rows as columns."""
     return np.ascontiguousarray(array.cells().T)
