@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import CALC, VALUE, assert_value
+from tests.support import CALC, NA, NUM, VALUE, assert_value
 
 RECORDED = {
     "TYPE(INDEX({1},1))": 1,
@@ -65,6 +65,25 @@ def test_an_element_of_an_array_ends_a_recursion():
 @pytest.mark.parametrize(("formula", "expected"), [("DOLLAR(-0.001)", "($0.00)"), ('DATEVALUE("Jan 2 2026")', VALUE)])
 def test_reported(formula, expected):
     """As the authors of another engine, unluminous-sheet, report from driving Excel."""
+    assert_value(f"={formula}", expected)
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ('AND(IF(TRUE,)="",IF(TRUE,)=0,CHOOSE(1,)=FALSE)', True),
+        ("ROWS(VSTACK({1;2},NA(),{3;4}))", NA),
+        ("DATE(2000,32766,1)", 1033789),
+        ("DATE(2000,32767,1)", NUM),
+        ("DATE(9999,-32767,1)", 1960745),
+        ("DATE(9999,-32768,1)", NUM),
+        ("DATE(2000,1,-32769)=DATE(2000,1,32767)", True),
+        ('0+" 10:00 "', VALUE),
+        ('(VALUE(" 6:00 ")&TIMEVALUE(" 6:00"))="0.250.25"', True),
+    ],
+)
+def test_recorded_by_rustsheet(formula, expected):
+    """From docs/excel-semantics in github.com/steveash/rustsheet."""
     assert_value(f"={formula}", expected)
 
 

@@ -34,8 +34,9 @@ _Reading = tuple[str | None, str, str]
 
 
 def text_to_moment(text: str) -> float | None:
-    """The serial number of a date, a time or both, or None."""
-    # A date may have spaces after it, but not before.
+    """The serial number of a date, a time or both, or None. Spaces may follow it, but not go before."""
+    if text.startswith(" "):
+        return None
     text = text.rstrip(" ").lower()
     clock = re.search(_CLOCK, text)
     if not clock:
@@ -45,6 +46,11 @@ def text_to_moment(text: str) -> float | None:
         return None
     day, time = _date(before or after) if before or after else 0.0, _time(clock)
     return None if day is None or time is None else day + time
+
+
+def without_space_before_time(text: str) -> str:
+    """VALUE and TIMEVALUE allow one, where operators do not."""
+    return text.lstrip(" ") if ":" in text else text
 
 
 def _time(clock: re.Match[str]) -> float | None:

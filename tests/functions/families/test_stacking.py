@@ -4,7 +4,7 @@ from tests.support import DIV0, NA, NUM, assert_value, book_with
 
 CASES = [
     ('=VSTACK({1,2},"a")', [[1, 2], ["a", NA]]),
-    ("=HSTACK({1;2},1/0,{3,4})", [[1, DIV0, 3, 4], [2, NA, NA, NA]]),
+    ("=HSTACK({1;2},{#DIV/0!},{3,4})", [[1, DIV0, 3, 4], [2, NA, NA, NA]]),
     ("=VSTACK(A:A,1)", NUM),
 ]
 

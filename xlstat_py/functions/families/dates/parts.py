@@ -17,7 +17,7 @@ from ....values.calendar import (
     year_month_day,
 )
 from ....values.cells import fail_where
-from ....values.date_text import text_to_moment
+from ....values.date_text import text_to_moment, without_space_before_time
 from ....values.environment import current
 from ....values.errors import NUM, VALUE, Fail
 from ....values.integers import Whole, choose, floored, whole
@@ -36,10 +36,13 @@ def date(year: Numbers, month: Numbers, day: Numbers) -> Numbers:
     """The date with a given year, month and day. Months and days past their ends carry over."""
     years, months, days = floored(year), floored(month), floored(day)
     years = years + 1900 * (years < 1900)
-    serial = serial_of(years, months, choose(days > _LARGEST_FIELD, _LARGEST_FIELD, days))
+    serial = serial_of(
+        years, months, choose((days > _LARGEST_FIELD) | (days < -_LARGEST_FIELD - 1), _LARGEST_FIELD, days)
+    )
     carried = years + (months - 1) // 12
     bad_year = (years < 1900) | (years > LAST_YEAR) | (carried < 1900) | (carried > LAST_YEAR)
-    return fail_where(bad_year | outside_calendar(serial), NUM, serial)
+    bad_month = (months >= _LARGEST_FIELD) | (months < -_LARGEST_FIELD)
+    return fail_where(bad_year | bad_month | outside_calendar(serial), NUM, serial)
 
 
 @function("TIME")
@@ -153,7 +156,7 @@ def isoweeknum(date: Numbers) -> Numbers:
 
 
 def _moment(text: str) -> float:
-    serial = text_to_moment(text.translate(NARROW_FORMS))
+    serial = text_to_moment(without_space_before_time(text.translate(NARROW_FORMS)))
     if serial is None:
         raise Fail(VALUE)
     return serial

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....model.grids import Areas, Grid
 from ....values.cells import ERROR_CELLS
-from ....values.errors import NA
+from ....values.errors import NA, ExcelError
 from ...declaring.array_arguments import check_shape
 from ...declaring.frame import Frame, Operand, varies
 from ...declaring.parameters import KINDS
@@ -25,6 +25,8 @@ def _grids(operand: Operand) -> Sequence[Grid]:
 def _stack(frame: Frame, axis: int, arrays: Sequence[Operand]) -> Operand:
     if any(map(varies, arrays)):
         return per_lane(frame, arrays, partial(_stack, frame, axis))
+    if error := next((array for array in arrays if isinstance(array, ExcelError)), None):
+        return error
     grids = [grid for array in arrays for grid in _grids(array)]
     length, breadth = sum(grid.shape[axis] for grid in grids), max(grid.shape[1 - axis] for grid in grids)
     check_shape(length, breadth)
