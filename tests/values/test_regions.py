@@ -25,6 +25,7 @@ DOLLARS = {
     "pt-BR": "-R$ 1.234,57",
     "ru-RU": "-1 234,57 ₽",
     "th-TH": "(฿1,234.57)",
+    "zh-CN": "(¥1,234.57)",
 }
 RECORDED = [
     *[(region, "DOLLAR(-1234.567)", shown) for region, shown in DOLLARS.items()],
@@ -60,6 +61,32 @@ RECORDED = [
     ("ja-JP", 'DATEVALUE("令和6.4.1")', VALUE),
     ("ja-JP", "DOLLAR(1234.5)", "¥1,235"),
     ("ja-JP", 'CODE("あ")', 9250),
+    ("nl-NL", 'TEXT(0.75,"h:mm AM/PM")', "h:01 PM"),
+    ("nl-NL", 'TEXT(-1234.5,"0.00")', "-1.235"),
+    ("nl-NL", 'TEXT(-1234.5,"#.##0,00")', "-1.234,50"),
+    ("nl-NL", 'TEXT(-1234.5,"#,##0.00")', "-1234,5000"),
+    ("nl-NL", 'TEXT(-1234.5,"0,0E+00")', "-1,2E+03"),
+    ("nl-NL", 'VALUE("1.234,50 €")', 1234.5),
+    ("nl-NL", 'VALUE("1 234,50 €")', VALUE),
+    ("nl-NL", 'VALUE("15/3/2567")', 243692),
+    ("nl-NL", 'VALUE("15.3.2024")', VALUE),
+    ("nl-NL", 'VALUE("15 March 2024")', VALUE),
+    ("nl-NL", 'NUMBERVALUE("1.234,5")', 1234.5),
+    ("nl-NL", '""&FALSE', "ONWAAR"),
+    ("nl-NL", "FIXED(-1234567.891,2)", "-1.234.567,89"),
+    ("zh-CN", MONTHS("mmm"), "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"),
+    ("zh-CN", DAYS("ddd"), "Mon|Tue|Wed|Thu|Fri|Sat|Sun"),
+    ("zh-CN", DAYS("aaaa"), "星期一|星期二|星期三|星期四|星期五|星期六|星期日"),
+    ("zh-CN", DAYS("aaa"), "周一|周二|周三|周四|周五|周六|周日"),
+    ("zh-CN", 'TEXT(45383,"e")', "2024"),
+    ("zh-CN", 'TEXT(-1234.5,"G/通用格式")', "-1234.5"),
+    ("zh-CN", 'TEXT(-5,"0;[红色]0")', "5"),
+    ("zh-CN", 'TEXT(0.75,"h:mm 上午/下午")', "6:00 下午"),
+    ("zh-CN", 'TEXT(0.75,"h:mm AM/PM")', "6:00 PM"),
+    ("zh-CN", 'VALUE("15 March 2024")', 45366),
+    ("zh-CN", 'VALUE("2024.3.15")', VALUE),
+    ("zh-CN", 'VALUE("1234元")', VALUE),
+    ("zh-CN", 'DATEVALUE("3/15/29")', VALUE),
     ("en-US", 'TEXT(43586,"[$-ja-JP-x-gannen]ggg e")', "令和 元"),
 ]
 STORED = [
@@ -70,6 +97,21 @@ STORED = [
     ("pt-BR", 'TEXT(43746,"DDD")', "ter"),
     ("ko-KR", 'TEXT(40603,"aaa")', "화"),
     ("pl-PL", 'TEXT(DATE(2024,3,9),"dddd")', "sobota"),
+    # bielaczek/Arkusz_Kalk, Bohdanadda/statystyka and Wisien999/matura-informatyka
+    ("pl-PL", 'TEXT(DATE(2025,1,1),"mmmm")', "styczeń"),
+    ("pl-PL", '3.5&"-"&6.5', "3,5-6,5"),
+    ("pl-PL", 'TEXT(38353,">=MM.RRRR")', ">=01.2005"),
+    # NicolasPawelka/Home
+    ("de-DE", 'TEXT(45292,"MMMM")&" "&TEXT(45292,"TTT")', "Januar Mo"),
+    # Noodle96/excel-learning-notes
+    ("es-ES", 'TEXT(46050,"mmmm")&" "&TEXT(4,"ddd")', "enero mié"),
+    # EfiLygda/Excel-Projects
+    ("el-GR", 'TEXT(286/307,"0,00%")', "93,16%"),
+    # AhmedBhorania7/Excel
+    ("en-IN", "DOLLAR(8159)", "₹ 8,159.00"),
+    # otonom34/ExcelVBA
+    ("tr-TR", 'VLOOKUP("ym 127p-ayı",{"YM 127P-AYI",2},2,0)', 2),
+    ("tr-TR", 'VLOOKUP("ym 127p-fil",{"YM 127P-FİL",2},2,0)', 2),
 ]
 
 
@@ -86,6 +128,8 @@ def test_excels_results(region, formula, expected):
         ("ru-RU", [1.5, 2.25, 2.5, 3], '=COUNTIFS(A1:A4,">2",A1:A4,"<=2,5")', 2),
         ("es-ES", [750, 2500, 0, 0], '=SUMIF(A1:A2,">2,000")', 3250),
         ("es-MX", [750, 2500, 0, 0], '=SUMIF(A1:A2,">2,000")', 2500),
+        ("pl-PL", [38352, 38353, 38383, 38384], '=COUNTIFS(A1:A4,">=01.2005",A1:A4,"<01.02.2005")', 2),
+        ("it-IT", [True, False, True, 1], '=COUNTIF(A1:A4,"VERO")', 2),
     ],
 )
 def test_criteria(region, numbers, formula, expected):
@@ -93,6 +137,26 @@ def test_criteria(region, numbers, formula, expected):
     book.add_sheet("S")
     book["A1:A4"] = [[number] for number in numbers]
     assert book.evaluate(formula) == expected
+
+
+@pytest.mark.parametrize(
+    ("region", "formula", "shown"),
+    [
+        # Stored in mrand75-sys/EXCEL and MehmetKl252/ileri_Excel_Kullanimi_Nisan_2026. The others were recorded.
+        ("it-IT", '=COUNTIF(B7:B105,"H&B")', '=CONTA.SE(B7:B105;"H&B")'),
+        ("it-IT", "=IF(C18=1,1.5*(B18/30),2)", "=SE(C18=1;1,5*(B18/30);2)"),
+        ("tr-TR", "=M1*0.05", "=M1*0,05"),
+        ("nl-NL", "=IF(TRUE,1,0)", "=ALS(WAAR;1;0)"),
+        ("nl-NL", '=CONCAT("a,b","1.5")', '=TEKST.SAMENV("a,b";"1.5")'),
+        ("nl-NL", "=XLOOKUP(1,{1,2},{3,4})", "=X.ZOEKEN(1;{1\\2};{3\\4})"),
+        ("zh-CN", "=SUM({1,2;3,4})", "=SUM({1,2;3,4})"),
+    ],
+)
+def test_formulatext_is_in_the_language_of_excel(region, formula, shown):
+    book = xl.Workbook(region=region)
+    book.add_sheet("S")
+    book["A1"] = formula
+    assert book.evaluate("=FORMULATEXT(A1)") == shown
 
 
 @pytest.mark.parametrize(

@@ -44,8 +44,9 @@ _PAGES_OF_LANGUAGES = {
     "vi": "cp1258",
 }
 CODE_PAGES = {WINDOWS_WESTERN, *_PAGES_OF_SCRIPTS.values(), *_PAGES_OF_LANGUAGES.values()}
-_IN_PARENTHESES = {"fr-FR", "ko-KR", "nl-NL", "th-TH", "zh-TW"}
-_SIGN_AFTER_CURRENCY = {"ja-JP", "zh-CN"}
+_IN_PARENTHESES = {"fr-FR", "ko-KR", "nl-NL", "th-TH", "zh-CN", "zh-TW"}
+_SIGN_AFTER_CURRENCY = {"en-IN", "ja-JP"}
+_SPACED_ON_WINDOWS = {"en-IN"}
 
 
 @lru_cache(maxsize=256)
@@ -98,11 +99,13 @@ def _region(tag: str) -> Region | None:
         code_page,
         code_page in EAST_ASIAN_PAGES,
         language,
+        language != "zh",
     )
 
 
 def _amounts(tag: str, pattern: str) -> tuple[str, str]:
     positive = re.sub(r"[^¤# ]", "", re.sub(r"[#0][#0,.]*", "#", re.sub(r"\s", " ", pattern.partition(";")[0])))
+    positive = "¤ #" if tag in _SPACED_ON_WINDOWS else positive
     if tag in _SIGN_AFTER_CURRENCY:
         return positive, positive.replace("#", "-#")
     return positive, f"({positive})" if tag in _IN_PARENTHESES else f"-{positive}"

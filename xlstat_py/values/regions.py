@@ -52,6 +52,8 @@ class Region(NamedTuple):
     """Whether LENB and the other byte functions count an East Asian character as two."""
     excel_language: str = "en"
     """That of Excel's menus, which need not be the computer's. It gives the words for TRUE and FALSE."""
+    bare_weekdays: bool = True
+    """Whether the format `aaa` gives a Chinese Monday as 一, as older Excels do, or as 周一."""
 
     @property
     def language(self) -> str:

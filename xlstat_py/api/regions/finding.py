@@ -90,6 +90,8 @@ def _variants(region: Region) -> Iterator[Region]:
     yield region.with_other_marks()
     yield region.with_other_order()
     yield region._replace(double_byte=not region.double_byte)
+    if region.language == "zh":
+        yield region._replace(bare_weekdays=not region.bare_weekdays)
     if region.letters != US.letters:
         yield region._replace(letters=US.letters)
     if region.decimal == ",":

@@ -34,6 +34,7 @@ class Moment(NumberLayout):
             raise Fail(VALUE)
         self._twelve_hours, self._decimal_mark = section.has(Part.MERIDIEM), region.decimal
         self._tag, self._numerals = section.locale.tag or region.tag, numerals_of(section)
+        self._bare_weekdays = region.bare_weekdays and self._tag[:2] == "zh"
 
     @cached_property
     def _names(self) -> Names:
@@ -92,7 +93,7 @@ class Moment(NumberLayout):
         if letter == "a":
             names, weekday = names_of(self._tag), days_since_monday(serial)
             short = names.short_days[weekday]
-            return names.days[weekday] if length > 3 else short[-1] if self._tag[:2] == "zh" else short
+            return names.days[weekday] if length > 3 else short[-1] if self._bare_weekdays else short
         if letter == "d" and length > 2:
             return (self._names.short_days if length == 3 else self._names.days)[days_since_monday(serial)]
         date = year_month_day(serial)

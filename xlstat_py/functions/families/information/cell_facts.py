@@ -9,11 +9,13 @@ from ....model.grids import Area, Areas, Grid, check_array_size
 from ....syntax.addresses import Rect
 from ....syntax.spelling import displayed
 from ....values.cells import Scalar
+from ....values.environment import current
 from ....values.errors import NA, REF, VALUE, Fail, Uncalculable
 from ...declaring.deferred import Deferred
 from ...declaring.frame import Frame, Operand
 from ...declaring.registry import function
 from ..lookup.addressing import address
+from .local_formulas import in_region
 
 _lotus = Deferred("xlstat_py.values.number_formats.lotus")
 _PREFIXES = {"right": '"', "center": "^", "centerContinuous": "^", "fill": "\\"}
@@ -46,7 +48,7 @@ def formulatext(frame: Frame, reference: Area) -> Operand:
         block = _formula_at(frame, reference, row, col)
         if block is None:
             return NA
-        shown = displayed(block.text(row, col))
+        shown = in_region(displayed(block.text(row, col)), current().region)
         return f"{{{shown}}}" if block.mode in (Mode.ARRAY, Mode.DATA_TABLE) else shown
 
     return _for_each_cell(reference, text)
