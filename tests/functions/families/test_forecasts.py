@@ -44,18 +44,22 @@ def test_values(formula, expected):
     assert_value(formula, expected, **CELLS)
 
 
-# From github.com/Odion254/Excel-Sales-Forecast-., AEAndrews1/Small-Excel-Projects and
-# DhruvilPanchal205/Advanced-Excel-Projects.
+# From github.com/Odion254/Excel-Sales-Forecast-., AEAndrews1/Small-Excel-Projects,
+# DhruvilPanchal205/Advanced-Excel-Projects and Smaity16/Advanced_Excel_Project.
 RISING = [45, 56, 61, 78, 85, 90, 91, 98, 104, 118, 120, 140, 130, 130, 137, 148, 159, 166]
 QUARTERS = [5012, 6258, 5548, 4258, 3789, 5663, 3999, 3523, 3789, 6587, 3946, 3889, 4199, 6689, 5123, 4899]
 GROWING = [98997, 114698, 124669, 99765, 87992, 89992, 134675, 105999]
 GROWING += [95888, 109889, 175669, 109885, 113225, 149889, 175998, 142550]
+NOISE = [25475, 26390, 10001, 77350, 93853, 35455, 45755, 14024, 54377, 20894, 39146, 96274, 97320, 29157, 19423, 81330]
+NOISE += [87054, 89418, 91697, 99911, 37589, 19431, 81075, 13234, 29586, 80748, 66884, 88609, 98529, 26220, 43349]
 
 
 @pytest.mark.parametrize(
     ("values", "timeline", "formula", "expected"),
     [
         ([22992, 24001, 26558, 25446], "=ROW()", "ETS(5,A:A,B:B)", 26859.76114072718),
+        ([22992, 24001, 26558, 25446, 26859.76114072718], "=ROW()", "ETS(6,A:A,B:B)", 26922.593568760843),
+        (NOISE, "=45291+ROW()", "ETS(45337,A:A,B:B)", 58763.45446898983),
         (RISING, "=DATE(2020,ROW(),1)", "ETS(44378,A:A,B:B)", 172.51824336038854),
         (RISING, "=DATE(2020,ROW(),1)", "ETS.CONFINT(44378,A:A,B:B)", 185.1397705488074 - 172.51824336038854),
         (QUARTERS, "=DATE(2019,3*ROW()+1,0)", "ETS({45016,45108},A:A,B:B)", [[4660.38385039794, 6833.926685558303]]),

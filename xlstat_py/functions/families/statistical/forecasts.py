@@ -10,7 +10,7 @@ import numpy as np
 from ....model.grids import Grid
 from ....values.environment import current
 from ....values.errors import NUM, Fail
-from ...algorithms.statistics import seasons, smoothing
+from ...algorithms.statistics import periods, smoothing
 from ...algorithms.statistics.timelines import regular_series
 from ...declaring.deferred import special
 from ...declaring.gathering import pairs_of
@@ -25,11 +25,11 @@ class _History:
     """A regular series with its season and its model."""
 
     def __init__(self, pairs: bytes, seasonality: int, completion: int, aggregation: int) -> None:
-        if not 0 <= seasonality <= seasons.LONGEST_SEASON:
+        if not 0 <= seasonality <= periods.LONGEST_SEASON:
             raise Fail(NUM)
         values, dates = np.frombuffer(pairs).reshape(2, len(pairs) // 16)
         self.values, self.timeline = regular_series(values, dates, completion, aggregation)
-        self.period = seasons.detect_season(self.values) if seasonality == _DETECT else seasonality
+        self.period = periods.detect_season(self.values) if seasonality == _DETECT else seasonality
 
     @cached_property
     def model(self) -> smoothing.Model:
