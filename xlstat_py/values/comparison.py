@@ -30,7 +30,6 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 # Windows sorts punctuation before digits, in this order, and looks at hyphens and apostrophes last.
 _PUNCTUATION = ' !"#$%&()*,./:;?@[\\]^_`{|}~+<=>'
 _PRIMARY = {ord(mark): rank for rank, mark in enumerate(_PUNCTUATION, 1)} | {ord("-"): None, ord("'"): None}
-_SPELLED_OUT = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ς": "σ"})
 
 
 def lower_case(text: str) -> str:
@@ -42,9 +41,9 @@ def lower_case(text: str) -> str:
 
 def fold(text: str) -> str:
     """The form in which two texts are equal if the operators, criteria, XMATCH or UNIQUE find them so."""
-    if not text.isascii():
-        return lower_case(text).translate(_SPELLED_OUT)
-    return lower_case(text) if "I" in text else text.lower()
+    if text.isascii() and not ("I" in text and has_turkish_case()):
+        return text.lower()
+    return lower_case(text).replace("ß", "ss").replace("æ", "ae").replace("œ", "oe").replace("ς", "σ")
 
 
 def collation_key(text: Any) -> tuple[str, str, str]:

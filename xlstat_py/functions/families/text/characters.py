@@ -33,7 +33,7 @@ def _recased(text: str, change: Callable[[str], str]) -> str:
 @function("UPPER")
 def upper(text: str) -> str:
     """A text in capitals."""
-    return _recased(text.replace("i", "İ") if has_turkish_case() else text, str.upper)
+    return _recased(text.replace("i", "İ") if "i" in text and has_turkish_case() else text, str.upper)
 
 
 @function("LOWER")
