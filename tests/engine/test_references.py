@@ -100,6 +100,7 @@ def sales():
         ("=Sales[[#Totals],[qty]]", 5),
         ("=Sales[[#Headers],[Qty]:[Price '[$']]]", [["Qty", "Price [$]"]]),
         ("=ROWS(Sales[[#Data],[#Totals]])", 3),
+        ("=SUM(Sales [ Qty ] )", 5),
         ("=Sales[Nothing]", REF),
         ("=Sales[@Qty]", VALUE),
         ('=SUM(INDIRECT("Sales[Qty]"))', 5),

@@ -24,6 +24,7 @@ from ..values.region_data import region_named
 from ..xlsx.reading.provenance import stored_by
 from ..xlsx.writing.cell_xml import as_stored
 from .causes import Causes
+from .circumstances import errors_of_circumstance
 from .likeness import formulas_differ
 from .results import CheckResult, NotChecked
 
@@ -89,12 +90,16 @@ def _hold(book: Workspace, skipped: _Skipped) -> None:
     if any(function.volatile for function in filter(None, map(evaluator.programs.function, used))):
         # Excel draws anew for each cell of a data table.
         held += [block for block in blocks if block.mode is Mode.DATA_TABLE]
-    for block in held:
+    _hold_blocks(book, skipped, dict.fromkeys(held, _HELD))
+
+
+def _hold_blocks(book: Workspace, skipped: _Skipped, reasons: dict[Block, str]) -> None:
+    for block, reason in reasons.items():
         store = block.sheet.store
         addresses = store.addresses(*block.cells())
         if not is_pending(store.stored[addresses]).any():
             book.calculator.stale.hold(block)
-            skipped.add(block.sheet, addresses, _HELD)
+            skipped.add(block.sheet, addresses, reason)
 
 
 def _take_from_formulas(book: Workspace) -> None:
@@ -143,6 +148,10 @@ def check_workbook(
         if engine == "formulas":
             _take_from_formulas(book)
         calculator.calculate()
+        if engine == "xlstat" and (reasons := errors_of_circumstance(calculator)):
+            calculator.stale.mark_all(sound=False)
+            _hold_blocks(book, skipped, reasons)
+            calculator.calculate()
         calculator.problems.drop_outdated()
         compared = {sheet: ~is_pending(sheet.store.stored) for sheet in book.model.sheets}
         unstored = {sheet: ~mask for sheet, mask in compared.items()}

@@ -281,4 +281,4 @@ def _table_reference(prefix: tree.Prefix | None, text: str) -> Node:
     if len(columns) > 2 or not set(parts) <= {"all", "data", "headers", "totals", "this row"}:
         raise FormulaError(f"{text} is not a table reference")
     first, last = (columns[0], columns[-1]) if columns else (None, None)
-    return tree.TableReference(prefix, table or None, tuple(parts), first, last)
+    return tree.TableReference(prefix, table.strip() or None, tuple(parts), first, last)

@@ -13,6 +13,7 @@ _WORD = r"[^\x00-\x2d/:->@\[\]^`{-\x7f]"
 _COL, _ROW = r"\$?[A-Za-z]{1,3}", r"\$?[0-9]{1,7}"
 _END = rf"(?!{_WORD}|[(\[!])"
 _BRACKETS = r"\[(?:'.|[^\[\]']|\[(?:'.|[^\[\]'])*+\])*+\]"
+# Excel stores a column whose name starts with a space as `Table [ Name ]`.
 _TOKEN = re.compile(
     rf"""(?P<space>[ \t\r\n]+)
     |(?P<operator><[>=]?|>=?|[-+*/^&=%:@(),;{{}}])
@@ -23,7 +24,7 @@ _TOKEN = re.compile(
     |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
     |(?P<text>"(?:[^"]|"")*+")
     |(?P<function>{_LETTER}{_WORD}*+\()
-    |(?P<table>(?:{_LETTER}{_WORD}*+)?{_BRACKETS})
+    |(?P<table>(?:{_LETTER}{_WORD}*+(?:\ (?=\[\ ))?)?{_BRACKETS})
     |(?P<name>{_LETTER}{_WORD}*+)
     |(?P<error>(?i:{"|".join(map(re.escape, ERRORS_BY_TEXT))}))
     |(?P<spill>\#)""",

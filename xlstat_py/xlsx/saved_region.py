@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from lxml import etree
 
 from ..model.book import Book
@@ -17,6 +19,7 @@ _NAMESPACE = "urn:xlstat-py:region"
 _EXTENSION = "{6F1D3C52-8A47-4B0E-9C35-2E7B5D90A1C4}"
 _REGION = f"{{*}}extLst/{{*}}ext/{{{_NAMESPACE}}}region"
 _SETTINGS = ("tag", "decimal", "group", "order", "date_separator", "letters", "code_page", "excel_language")
+_SWITCHES = ("double_byte", "bare_weekdays")
 
 
 def is_ours(book: Book) -> bool:
@@ -33,7 +36,8 @@ def saved_region(book: Book) -> Finding | None:
         region = region_named(saved.get("tag", ""))
     except InputError:
         return None
-    region = region._replace(double_byte=is_on(saved, "double_byte"), **{key: saved.get(key, "") for key in _SETTINGS})
+    settings: dict[str, Any] = {key: is_on(saved, key, getattr(region, key)) for key in _SWITCHES}
+    region = region._replace(**settings | {key: saved.get(key, "") for key in _SETTINGS})
     is_sound = (
         {len(region.decimal), len(region.group), len(region.date_separator), len(region.letters) - 5} == {1}
         and region.order in (DAY_FIRST, MONTH_FIRST, YEAR_FIRST)
@@ -55,7 +59,8 @@ def save_region(book: Book, parts: Parts) -> None:
     if is_known:
         region, doubts = environment.region, environment.finding.doubts
         settings = {key: getattr(region, key) for key in _SETTINGS}
-        settings |= {"double_byte": f"{region.double_byte:d}", "doubts": " ".join(sorted(d.name for d in doubts))}
+        settings |= {key: f"{getattr(region, key):d}" for key in _SWITCHES}
+        settings["doubts"] = " ".join(sorted(doubt.name for doubt in doubts))
         extension = add_child(section(root, "extLst"), "ext", uri=_EXTENSION)
         etree.SubElement(extension, f"{{{_NAMESPACE}}}region", settings, nsmap={"xlstat": _NAMESPACE})
 

@@ -42,6 +42,8 @@ def application(
     for node, parameter in zip(nodes, parameters, strict=True):
         if parameter.kind is _LAZY:
             args.append(constant(compiler.compile(node, array, as_value)))
+        elif function.intersects and not compiler.array_formula:
+            args.append(compiler.compile(node, False, True))
         elif not parameter.kind.takes_value:
             if not function.reads and not args and isinstance(node, tree.Reference):
                 args.append(compiler.reference(node, array, False, is_read=False))

@@ -24,6 +24,8 @@ class Traits(TypedDict, total=False):
     # How Excel treats the arguments.
     arrays: bool
     """Range arguments are evaluated as arrays even in a plain formula, as in SUMPRODUCT."""
+    intersects: bool
+    """Outside an array formula, even within SUMPRODUCT, a range stands for its cell in the formula's row or column."""
     toolpak: bool
     """Logicals, and ranges of several cells, are #VALUE! where one value is wanted."""
     options_first: bool
@@ -92,7 +94,7 @@ class Traits(TypedDict, total=False):
 class Declaration:
     """A function's names, its body, and its `Traits` as attributes, with these defaults."""
 
-    arrays = toolpak = options_first = first_cell = gives_reference = False
+    arrays = intersects = toolpak = options_first = first_cell = gives_reference = False
     volatile = indirect = spills_from = is_subtotal = False
     keeps_nan = by_element = gives_whole_array = arithmetic = keeps_infinity = False
     reads = True

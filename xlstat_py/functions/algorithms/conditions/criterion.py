@@ -15,7 +15,7 @@ from ....values.errors import ERRORS_BY_TEXT
 from ....values.number_text import text_to_number
 from ....values.significant import significant, significant_cells
 from ....values.text_conversion import TextConversion
-from ....values.wildcards import has_wildcards, wildcard
+from ....values.wildcards import as_pattern, wildcard
 from ...declaring.operands import boxed
 
 ORDERINGS = {sign: COMPARISONS[sign] for sign in ("<", "<=", ">", ">=")}
@@ -76,7 +76,7 @@ class Criterion(NamedTuple):
 
     @property
     def pattern(self) -> str:
-        return visible(str(self.operand))
+        return as_pattern(visible(str(self.operand)))
 
     @property
     def is_equality(self) -> bool:
@@ -119,7 +119,7 @@ class Criterion(NamedTuple):
 
 def _is_pattern(text: str) -> bool:
     """Whether it is matched against text as it stands, and never against a number."""
-    return has_wildcards(text) or _SOFT_HYPHEN in text
+    return "*" in text or "?" in text or _SOFT_HYPHEN in text
 
 
 def _numbers_that(holds: Callable[[Any, Any], Any], cells: Cells, limit: float) -> Mask:

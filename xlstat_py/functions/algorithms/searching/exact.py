@@ -8,10 +8,10 @@ import numpy as np
 
 from ....model.grids import Grid
 from ....values.cells import Cells, Ints, Mask, Scalar, bits, is_blank, is_text, is_true
-from ....values.comparison import fold
+from ....values.comparison import fold, lower_case
 from ....values.distinct import factorize
 from ....values.environment import pool
-from ....values.sorting import folded
+from ....values.sorting import folded, lower_cased
 from ....values.text_conversion import TextConversion
 from ....values.wildcards import SearchableTexts, has_wildcards
 from ...declaring.operands import boxed
@@ -29,13 +29,15 @@ def are_patterns(values: Cells) -> Mask:
 class Equal(Finder):
     """The first or last equal value, whatever its case. A range that is searched only a few times gets no index."""
 
+    _fold, _folded = staticmethod(fold), folded
+
     def __init__(self, vector: Grid, last: bool = False) -> None:
         super().__init__(vector)
         self._last, self._searches = last, 0
 
     @cached_property
     def _keys(self) -> Cells:
-        return folded(self.cells)
+        return self._folded(self.cells)
 
     @cached_property
     def _index(self) -> tuple[Ints, Ints]:
@@ -51,7 +53,7 @@ class Equal(Finder):
         return {key: position for key, position in pairs if type(key) is not bool}
 
     def find(self, value: Scalar) -> int:
-        key = fold(value) if type(value) is str else value
+        key = self._fold(value) if type(value) is str else value
         self._searches += 1
         if self._searches > _SCANS_BEFORE_AN_INDEX and type(key) in (float, str):
             return self._positions.get(key, MISSING)
@@ -63,7 +65,7 @@ class Equal(Finder):
     def find_all(self, values: Cells) -> Ints:
         if not len(self.cells):
             return super().find_all(values)
-        (keys, positions), wanted = self._index, bits(folded(values))
+        (keys, positions), wanted = self._index, bits(self._folded(values))
         at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
         return self.find_others(values, np.where(keys[at] == wanted, positions[at], MISSING), self._special(values))
 
@@ -80,7 +82,9 @@ class Equal(Finder):
 
 
 class Wildcard(Equal):
-    """As `Equal`, but text is a pattern."""
+    """As `Equal`, but text is a pattern, which is compared letter by letter."""
+
+    _fold, _folded = staticmethod(lower_case), lower_cased
 
     def find(self, value: Scalar) -> int:
         if type(value) is str and has_wildcards(value):
@@ -99,10 +103,10 @@ class Exact(Wildcard):
         return super().find(0.0 if value is None else value)
 
 
-def find_in_strip(strip: Strip, values: Cells, last: bool = False) -> Ints:
+def find_in_strip(strip: Strip, values: Cells, last: bool = False, keys: TextConversion = folded) -> Ints:
     """`Equal` for each value in its own lane's slice."""
     size = len(strip.cells)
-    codes = factorize([bits(folded(np.concatenate((strip.cells, values))))])[1] * size
+    codes = factorize([bits(keys(np.concatenate((strip.cells, values))))])[1] * size
     # One sorted array holds every value's positions, so one search finds the nearest to either end of a slice.
     places, wanted = np.sort(codes[:size] + np.arange(size)), codes[size:]
     at = places.searchsorted(wanted + strip.stops) - 1 if last else places.searchsorted(wanted + strip.starts)

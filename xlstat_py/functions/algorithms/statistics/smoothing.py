@@ -1,7 +1,7 @@
 """Exponential smoothing with additive error, trend and season: ETS(A,A,A).
 
-Excel does not publish its method. How it starts, which weights it tries and how it judges them follow what the project
-github.com/ChristopherVR/ooxml recorded from it, and results that Excel stored in public workbooks.
+Excel does not publish its method. How it starts, which weights it tries and how it judges them follow what the projects
+github.com/ChristopherVR/ooxml and github.com/drakosha/xlcalc recorded from it, and results that Excel stored.
 """
 
 from __future__ import annotations
@@ -27,21 +27,23 @@ def _triples(text: str) -> list[Weights]:
     return [Weights(*map(float, weights.split("/"))) for weights in text.split()]
 
 
-# Excel has been seen to choose only these. Where all fit exactly, it takes the first.
-_STEADY = _triples(
-    ".9 .002 .1 .126 .25 .5 .75 .126/.125 .333333/.166667 .666667/.166667 .75/.749 .998/.099 .998/.249 .998/.499"
+# Excel tries only these, and takes the first of equals.
+_PLAIN = _triples(
+    ".9 .75 .5 .25 .126 .1 .002 .833333/.0833333 .166667/.0833333 .998/.099 .1/.099 .126/.125 .666667/.166667 "
+    ".333333/.166667 .998/.249 .25/.249 .5/.25 .998/.499 .5/.499 .666667/.5 .998/.749 .75/.749 .833333/.75 .998/.899 "
+    ".9/.899"
 )
-_ERRATIC = _triples(
-    ".1/.099 .166667/.0833333 .25/.249 .5/.25 .5/.499 .666667/.5 .833333/.0833333 .833333/.75 .9/.899 .998/.749 "
-    ".998/.899"
-)
-"""Where one of these fits best, Excel mostly forecasts from the last value and the trend that it started with."""
 _SEASONAL = _triples(
-    ".126/.001/.001 .251/.001/.001 .501/.001/.001 .751/.001/.001 .002/.001/.125 .002/.001/.25 .002/.001/.5 "
-    ".002/.001/.75 .1/.001/.899 .25/.001/.749 .251/.001/.25 .5/.001/.499 .75/.001/.249 .9/.001/.099 .126/.125/.001 "
-    ".25/.249/.749 .251/.25/.001 .251/.25/.25 .5/.25/.001 .501/.5/.001 .998/.099/.001"
+    ".751/.001/.001 .501/.001/.001 .251/.001/.001 .126/.001/.001 .998/.099/.001 .126/.125/.001 .998/.249/.001 "
+    ".5/.25/.001 .251/.25/.001 .998/.499/.001 .501/.5/.001 .998/.749/.001 .751/.75/.001 .998/.899/.001 "
+    ".833333/.0833333/.0833333 .166667/.0833333/.0833333 .833333/.75/.0833333 .9/.001/.099 .9/.899/.099 "
+    ".002/.001/.125 .666667/.166667/.166667 .333333/.166667/.166667 .666667/.5/.166667 .75/.001/.249 .75/.749/.249 "
+    ".251/.001/.25 .002/.001/.25 .5/.25/.25 .251/.25/.25 .5/.001/.499 .5/.499/.499 .002/.001/.5 .333333/.166667/.5 "
+    ".25/.001/.749 .25/.249/.749 .002/.001/.75 .166667/.0833333/.75 .1/.001/.899 .1/.099/.899"
 )
-_FEWEST_TO_SEARCH, _FEWEST_TO_HOLD_BACK = 4, 11
+_FEWEST_TO_HOLD_BACK = 11
+_LONGEST_SHARE = 0.7
+"""Of the series, that a season may take."""
 
 
 class State(NamedTuple):
@@ -96,27 +98,34 @@ def _held_back(size: int, period: int) -> int:
 
 def _best_weights(values: Cells, start: State, period: int) -> Weights:
     """The least squared error, with the last points forecast from before them all."""
-    if len(values) < _FEWEST_TO_SEARCH:
-        return _ERRATIC[0]
     seen, unseen = np.split(values, [len(values) - _held_back(len(values), period)])
 
     def cost(weights: Weights) -> float:
         state, errors = _smooth(seen, start, weights)
         return float(np.square(errors).sum() + np.square(unseen - state.forecast(np.arange(len(unseen)) + 1)).sum())
 
-    choices = _SEASONAL if period > 1 else _STEADY + _ERRATIC
+    choices = _SEASONAL if period > 1 else _PLAIN
     costs = np.nan_to_num(list(map(cost, choices)), nan=np.inf)
     rounding = 1e-26 * np.square(values).sum()
     return choices[(costs <= costs.min() + rounding).argmax()]
 
 
+def _wanders(trends: Cells) -> bool:
+    """Whether the later trends vary by more than their mean. Excel counts one more than it adds."""
+    skipped = 0 if len(trends) < _FEWEST_TO_HOLD_BACK else len(trends) // 2
+    later, count = trends[skipped + 1 :], skipped or len(trends)
+    variance = (later @ later - later.sum() ** 2 / (count - 1)) / (count - 1)
+    return bool(abs(variance) > (later.sum() / count) ** 2 or not later.sum())
+
+
 def fit(values: Cells, period: int) -> Model:
-    """A season needs two whole cycles."""
-    period = period if 2 <= period <= len(values) // 2 else 1
-    longer, held_back = lengthened(values, period), _held_back(len(values), period)
+    """Where the trend wanders, the forecast goes on from the last value, along the trend that it started with."""
+    period = period if 2 <= period < _LONGEST_SHARE * len(values) else 1
+    longer = lengthened(values, period)
     start = _start(longer, period)
     weights = _best_weights(longer, start, period)
     state, errors = _smooth(values, start, weights)
-    if held_back and weights in _ERRATIC:
-        weights, state = Weights(weights.alpha), State(values.item(-1), start.trend, start.season)
-    return Model(weights, state, errors, held_back)
+    if _wanders(start.trend + weights.beta * errors.cumsum()):
+        weights = Weights(weights.alpha, gamma=weights.gamma)
+        state = State(values.item(-1) - state.season.item(-1), start.trend, state.season)
+    return Model(weights, state, errors, _held_back(len(values), period))

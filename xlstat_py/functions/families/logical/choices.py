@@ -20,7 +20,7 @@ from ...declaring.skipping import REPEATS
 
 def _result(branch: Lazy | Operand, frame: Frame) -> Operand:
     result = branch(frame) if callable(branch) else branch
-    return 0.0 if result is OMITTED else result
+    return None if result is OMITTED else result
 
 
 def choose_branch(frame: Frame, choices: Cells, branches: Sequence[Lazy | Operand]) -> Operand:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import cycle, islice
 
 from ....model.grids import Area, Areas, Grid, grids_of
-from ....values.cells import Cells, is_blank, is_text
+from ....values.cells import Cells, is_blank
 from ....values.coercion import to_text
 from ....values.environment import pool
 from ....values.errors import VALUE, ExcelError, Fail
@@ -16,6 +16,7 @@ from ...declaring.frame import Frame, Operand
 from ...declaring.parameters import AnyGrid, AnyValue
 from ...declaring.registry import function, shortcut
 from ...declaring.skipping import EMPTY_TEXTS, EMPTY_TEXTS_IF_ASKED
+from .furigana import readings
 
 
 def _joined(texts: list[str], delimiter: str = "") -> str:
@@ -80,10 +81,9 @@ def _textjoin_all(frame: Frame, delimiter: Operand, ignore_empty: Operand, *text
 
 
 @function("PHONETIC")
-def phonetic(reference: Area) -> str:
-    """The text cells of a range joined, which is what Excel gives where they have no phonetic guides."""
-    cells = reference.used()
-    return _joined(_texts(cells[is_text(cells)]))
+def phonetic(frame: Frame, reference: Area) -> str:
+    """The text cells of a range joined, each by its phonetic guide if it has one."""
+    return _joined(readings(frame.host.book, reference))
 
 
 @function("VALUETOTEXT")
