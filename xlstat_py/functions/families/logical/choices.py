@@ -19,7 +19,7 @@ from ...declaring.skipping import REPEATS
 
 def _result(branch: Lazy | Operand, frame: Frame) -> Operand:
     result = branch(frame) if callable(branch) else branch
-    return 0.0 if result is OMITTED else result
+    return None if result is OMITTED else result
 
 
 def _options(frame: Frame, branches: Sequence[Lazy | Operand]) -> list[Operand]:

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 import numpy as np
 
 from ....model.grids import Area, Areas, Grid, grids_of
-from ....values.cells import Cells, bits, is_blank, is_error, is_text
+from ....values.cells import Cells, bits, is_blank, is_error
 from ....values.coercion import to_text
 from ....values.distinct import factorize
 from ....values.environment import pool
@@ -19,6 +19,7 @@ from ...declaring.frame import Frame, Operand
 from ...declaring.parameters import AnyGrid, AnyValue
 from ...declaring.registry import function, shortcut
 from ...declaring.skipping import EMPTY_TEXTS, EMPTY_TEXTS_IF_ASKED
+from .furigana import readings
 
 _MANY, _WORK_OF_A_PIECE = 64, 100
 
@@ -91,10 +92,9 @@ def _textjoin_all(frame: Frame, delimiter: Operand, ignore_empty: Operand, *text
 
 
 @function("PHONETIC")
-def phonetic(reference: Area) -> str:
-    """The text cells of a range joined, which is what Excel gives where they have no phonetic guides."""
-    cells = reference.used()
-    return _joined(_texts(cells[is_text(cells)]))
+def phonetic(frame: Frame, reference: Area) -> str:
+    """The text cells of a range joined, each by its phonetic guide if it has one."""
+    return _joined(readings(frame.host.book, reference))
 
 
 @function("VALUETOTEXT")
