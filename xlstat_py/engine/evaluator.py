@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..functions.declaring.frame import OMITTED, Frame, Lambda, Lazy, Operand, Split
-from ..functions.declaring.operands import boxed
+from ..functions.declaring.operands import array_of_one, boxed, first_value
 from ..model.blocks import Block, Mode
 from ..model.book import Book
 from ..model.deferred import DamagedSheet
@@ -25,6 +25,7 @@ from .compiling.compiler import Compiler
 from .compiling.program import Program, constant
 from .compiling.programs import Programs
 from .compiling.reads import Read
+from .known_calls import KnownCalls
 from .recursion import Recursion, TooDeep
 
 _WORK_TO_RESOLVE, _WORK_TO_COMPILE = 20_000, 100_000
@@ -39,7 +40,9 @@ class Evaluator:
     def __init__(self, book: Book) -> None:
         self.book, self.programs = book, Programs(book)
         self.meter = book.environment.meter
-        self.nested: Callable[[Lazy, Frame, list[Operand] | None], Operand] = Recursion(self.meter).call
+        recursion = Recursion(self.meter)
+        self.nested: Callable[[Lazy, Frame, list[Operand] | None], Operand] = recursion.call
+        self.remembered: Callable[..., Operand] = KnownCalls(recursion, book.environment).call
         self._running: Frame | None = None
         self._drawn: Any = 0
         """How many random numbers the running formula has drawn: in its one cell, or in each lane."""
@@ -154,7 +157,8 @@ class Evaluator:
 
     def array(self, block: Block) -> Cells:
         """The whole result of an array formula."""
-        return np.atleast_2d(boxed(self.run(Frame(self, block, block.rect.top, block.rect.left, block.params))))
+        result = self.run(Frame(self, block, block.rect.top, block.rect.left, block.params))
+        return np.atleast_2d(result) if type(result) is np.ndarray else array_of_one(first_value(result))
 
     def cell(self, block: Block, row: int, col: int) -> float:
         result = self.run(Frame(self, block, row, col, block.params))

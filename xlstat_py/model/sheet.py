@@ -11,7 +11,18 @@ import numpy as np
 
 from ..syntax.addresses import MAX_ROWS, Rect, column_letters, quote_sheet
 from ..syntax.moves import Move
-from ..values.cells import PENDING_BITS, Cells, Ints, Scalar, all_numbers, bits, is_blank, is_number, is_pending
+from ..values.cells import (
+    PENDING_BITS,
+    Cells,
+    Ints,
+    Scalar,
+    all_numbers,
+    bits,
+    bits_of_cell,
+    is_blank,
+    is_number,
+    is_pending,
+)
 from ..values.comparison import LAST_DIGITS, agree
 from ..values.distinct import factorize
 from ..values.text_pool import TextPool
@@ -80,7 +91,7 @@ class Sheet(SheetLayout):
         cell: float = store.values.item(address)
         if cell == cell:  # Only a number equals itself, and this is too hot for a call.
             return cell
-        pattern = bits(store.values).item(address)
+        pattern = bits_of_cell(cell)
         if pattern == PENDING_BITS:
             raise Pending(self, np.array([address]))
         return self.pool.from_bits(pattern)

@@ -29,6 +29,7 @@ class ExcelError(Enum):
         return self.value
 
     __repr__ = __str__
+    __hash__ = object.__hash__  # Enum's own is written in Python.
 
 
 ERRORS = list(ExcelError)

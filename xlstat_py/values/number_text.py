@@ -63,6 +63,11 @@ def number_to_text(number: float) -> str:
     return with_decimal_mark(text)
 
 
+def numbers_to_texts(numbers: list[float]) -> list[str]:
+    lines = "\n".join([f"{number + 0.0:.15g}" for number in numbers])
+    return list(map(number_to_text, numbers)) if "e" in lines else with_decimal_mark(lines).splitlines()
+
+
 def with_decimal_mark(text: str) -> str:
     """A number that is written with a point, as the region writes it."""
     return text.replace(".", region_of_marks().decimal) if "." in text else text

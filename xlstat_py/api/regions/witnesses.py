@@ -25,6 +25,8 @@ _TELLING_FORMULA = (
 )
 _MOST_CELLS, _MOST_LONG_SHOTS, _MOST_WITNESSES, _BLOCKS_OF_A_SHAPE, _CELLS_OF_A_BLOCK = 400, 60, 40, 3, 4
 _RELATIVE, _ABSOLUTE = 1e-9, 1e-12
+_SHARE_OF_THE_LIMIT = 0.1
+"""Trying heavy formulas in every region must not take longer than calculating them does."""
 
 
 class Witness(NamedTuple):
@@ -94,6 +96,7 @@ class Hearing:
                 sheet.store.put(slice(None), sheet.store.stored)
         self.environment, self._evaluator = self.book.environment, Evaluator(self.book)
         self.environment.day_first = None
+        self.environment.meter.limit *= _SHARE_OF_THE_LIMIT
 
     def witnesses(self, cells: list[Witness], region: Region) -> dict[Witness, bool]:
         """Those that do depend on the region, and whether this one gives their stored results."""
@@ -139,4 +142,6 @@ class Hearing:
             result = evaluator.cell(block, *cell[1:]) if block.mode is Mode.PLAIN else evaluator.array(block).item(0)
         except (Pending, Uncalculable, Abandon):
             return None
+        if stored == 0 and is_text(np.array(result)):
+            return None  # A program that calculates nothing has stored that.
         return bool(agree(np.array([result]), stored, _RELATIVE, _ABSOLUTE)[0])

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from ...functions.declaring import registry
 from ...functions.declaring.frame import OMITTED, Frame, Lazy, Operand
-from ...functions.declaring.operands import dereference, intersect
+from ...functions.declaring.operands import REFERENCES, dereference, intersect
 from ...functions.declaring.registry import Function
 from ...model.book import Book
 from ...model.grids import Areas
@@ -18,7 +18,7 @@ from ...syntax.shape import Params, Shape
 from ...syntax.tree import Node
 from ...values.errors import NAME, REF
 from . import bindings, links, lotus_rules, reference_operators, table_references, whole_columns
-from .calls import application
+from .calls import application, chained, note_traits
 from .program import Program, constant, uncalculable
 from .reads import Read, area_reader, cell_reader
 
@@ -50,6 +50,8 @@ class Compiler:
         self.outermost: tuple[Node, ...] = ()
         self.sampled: tuple[Node, ...] = ()
         """The arguments of a call whose result goes straight into a sample."""
+        self.mapping: tuple[Node, ...] = ()
+        """The arguments of a LAMBDA whose results go straight into an array."""
         self.shortenings = 0
         """How many of the calls around this one are being compiled for chosen rows."""
         self.variables: frozenset[str] = frozenset()
@@ -77,7 +79,7 @@ class Compiler:
         if not as_value:
             return operand
         if array:
-            return lambda frame: dereference(frame, operand(frame))
+            return lambda frame: dereference(frame, it) if type(it := operand(frame)) in REFERENCES else it
         self.program.may_spill = True
         return lambda frame: dereference(frame, intersect(frame, operand(frame)))
 
@@ -104,6 +106,7 @@ class Compiler:
         return scope.sheets[start : end + 1]
 
     def reference(self, node: tree.Reference, array: bool, as_value: bool, is_read: bool = True) -> Lazy:
+        self.program.has_place = True
         scope = self.scope_of(node.prefix)
         if scope is None:
             return links.missing()
@@ -140,6 +143,7 @@ class Compiler:
         return cell_reader(read) if as_value and read.is_cell else self.valued(area_reader(read), array, as_value)
 
     def table_reference(self, node: tree.TableReference, array: bool, as_value: bool) -> Lazy:
+        self.program.has_place = True
         return table_references.compiled(self, node, array, as_value)
 
     def is_variable(self, node: tree.Name | tree.Call) -> bool:
@@ -189,14 +193,14 @@ class Compiler:
             return self.valued(found, array, as_value)
         find = self.programs.function if node.mark.startswith("_xleta.") else self.programs.custom_function
         function = None if node.prefix else find(node.name)
-        if function and function.volatile:
-            self.program.own_traits.add("volatile")
+        if function:
+            note_traits(self.program, function)
         return constant(NAME) if function is None else bindings.built_in_as_lambda(function)
 
     def call(self, node: tree.Call, array: bool, as_value: bool) -> Lazy:
         name = node.name.upper()
         if name in bindings.FORMS and not self.is_variable(node):
-            form = bindings.FORMS[name](self, node.args)
+            form = bindings.FORMS[name](self, node.args, array and as_value)
             return self.valued(
                 whole_columns.shortened_let(self, node, form) if name == "LET" else form, array, as_value
             )
@@ -234,6 +238,7 @@ class Compiler:
         if node.operators[0] == "&" and 2 < len(node.operands) <= _LONGEST_JOIN:
             return application(self, registry.operator("&"), "", node.operands, array, True)
         if node.operators[0] in reference_operators.OPERATORS:
+            self.program.has_place = True
             if node.operators[0] == ":":
                 self.program.own_traits.add("indirect")
             combine = reference_operators.OPERATORS[node.operators[0]]
@@ -243,14 +248,7 @@ class Compiler:
         for at, operator in enumerate(map(registry.operator, node.operators), 1):
             apply = self.by_sheet_rules(operator, 2, operator.applier(2))
             steps.append((apply, self.compile(node.operands[at], array, True)))
-
-        def run(frame: Frame) -> Operand:
-            value = first(frame)
-            for apply, other in steps:
-                value = apply(frame, [value, other(frame)])
-            return value
-
-        return run
+        return chained(first, steps)
 
 
 def with_last_addition(node: Node) -> Node:

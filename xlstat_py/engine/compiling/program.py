@@ -16,6 +16,8 @@ class Program:
     def __init__(self) -> None:
         self.own_reads: dict[Read, None] = {}
         self.own_traits: set[str] = set()
+        self.has_place = False
+        """Whether it has references, or calls what may ask where the formula stands."""
         self.names: dict[Program, None] = {}
         self.expansions = 1
         """How many formulas one evaluation runs: its own, and those of the names that it uses, each time."""
@@ -29,10 +31,16 @@ class Program:
         """Whether it could give another result as a dynamic array formula than as a plain one."""
 
     def _with_names(self) -> list[Program]:
-        found = [self]
+        found, seen = [self], {self}
         for program in found:
-            found += [name for name in program.names if name not in found]
+            found += [name for name in program.names if name not in seen]
+            seen.update(program.names)
         return found
+
+    @cached_property
+    def is_self_contained(self) -> bool:
+        """Whether nothing but its text and its arguments decides its result."""
+        return not any(each.has_place or each.own_reads or each.own_traits for each in self._with_names())
 
     @cached_property
     def reads(self) -> list[Read]:

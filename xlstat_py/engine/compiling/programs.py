@@ -16,6 +16,7 @@ from ...syntax.function_names import STORED_NAMES
 from ...syntax.parser import parse_stored
 from ...syntax.shape import Shape
 from ...values.errors import NUM
+from .bindings import named_value
 from .compiler import Compiler
 from .portable import portable_program
 from .program import Program, uncalculable
@@ -35,6 +36,8 @@ class Programs:
         self.custom: dict[str, Function] = {}
         self._formulas: dict[tuple[Shape, Sheet, bool], Program] = {}
         self._names: dict[tuple[int, Sheet], Program] = {}
+        self._shapes: dict[str, Shape] = {}
+        """Each sheet compiles a name for itself, and the parser keeps only short formulas."""
 
     def formula(self, shape: Shape, sheet: Sheet, mode: Mode) -> Program:
         key = shape, sheet, mode is not Mode.PLAIN
@@ -68,7 +71,8 @@ class Programs:
             program = self._names[key] = Program()
             program.reference, program.run, program.own_reads[read] = read, area_reader(read), None
             return program
-        shape = parse_stored(defined.formula)
+        text = defined.formula
+        shape = self._shapes.get(text) or self._shapes.setdefault(text, parse_stored(text))
         compiler = self.compiler(self, scope, sheet, True, shape.params_at(0, 0))
         program = self._names[key] = compiler.program
         program.run = compiler.root(shape, False)
@@ -76,6 +80,8 @@ class Programs:
             program.expansions = 1  # Its body runs only when it is called.
         elif program.expansions > _MOST_EXPANSIONS:
             program.run = uncalculable(f"{defined.name} expands to more than {_MOST_EXPANSIONS:,} names", NUM)
+        elif isinstance(shape.tree, tree.Call | tree.Chain):
+            program.run = named_value(program, program.run)
         if isinstance(shape.tree, tree.Reference):
             program.reference = compiler.single_read(shape.tree)
         return program
@@ -92,6 +98,7 @@ class Programs:
     def clear(self) -> None:
         self._formulas.clear()
         self._names.clear()
+        self._shapes.clear()
 
 
 def _fixed_range(formula: str, scope: Scope) -> Read | None:

@@ -10,12 +10,14 @@ from typing import TypeAlias
 from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
 from ...syntax.addresses import Rect
+from ...syntax.shape import Params, Shape
 from ..compiling.reads import Read
 from ..evaluator import Evaluator
 
 _Entry: TypeAlias = tuple[Block, Read | None, Rect]
 """A block, a range that it names, and a rectangle around all that its cells read of it."""
 _Tile: TypeAlias = dict[int, _Entry]
+_MANY_COPIES, _MOST_BUNDLES = 64, 16
 _SHIFTS = [-(-bits // 3) * 3 for bits in range(22)]
 """For each length in bits, that of the next power of 8."""
 
@@ -56,6 +58,8 @@ class Dependents:
         """For each block that has been indexed, the rectangle that it had then, and where its ranges belong."""
         self._seen = 0
         self._woken: list[Block] = []
+        self._bundles: list[tuple[list[Block], list[tuple[Sheet, Rect]]]] = []
+        """Copies of an array formula, and what they read. They are indexed only once a change falls into that."""
         self.asleep: set[Block] = set()
         """Blocks without any result. No change concerns them, so they stay out of the index until they get one."""
 
@@ -101,6 +105,12 @@ class Dependents:
 
     def awake_of(self, sheet: Sheet, changed: Rect) -> Iterator[tuple[Block, Rect]]:
         blocks = self._evaluator.book.blocks
+        if len(self._woken) >= _MANY_COPIES:
+            self._bundle_copies()
+        for copies, hulls in self._bundles:
+            if any(other is sheet and hull.overlap(changed) for other, hull in hulls):
+                self._woken += copies
+                self._bundles = [bundle for bundle in self._bundles if bundle[0] is not copies]
         while self._woken:
             if (block := self._woken.pop()).number in blocks and block not in self.asleep:
                 self._put_in(block)
@@ -111,6 +121,22 @@ class Dependents:
                 yield block, block.rect
             elif cells := read.readers(block.params, block.rect, changed):
                 yield block, cells
+
+    def _bundle_copies(self) -> None:
+        alike: dict[tuple[Sheet, Shape, Params], list[Block]] = defaultdict(list)
+        rest: list[Block] = []
+        for block in self._woken:
+            is_array = block.mode is Mode.DYNAMIC or block.mode is Mode.ARRAY
+            (alike[block.sheet, block.shape, block.params] if is_array else rest).append(block)
+        for (_, _, params), copies in alike.items():
+            if len(copies) < _MANY_COPIES or len(self._bundles) >= _MOST_BUNDLES:
+                rest += copies
+                continue
+            rows, cols = [block.rect.top for block in copies], [block.rect.left for block in copies]
+            corners = Rect(min(rows), min(cols), max(rows) + 1, max(cols) + 1)
+            reads = self._evaluator.program(copies[0]).reads
+            self._bundles.append((copies, [(read.sheet, read.hull(params, corners)) for read in reads]))
+        self._woken = rest
 
     def _put_in(self, block: Block) -> None:
         if block not in self._entries:

@@ -35,6 +35,9 @@ def formula_cell(block: Block, row: int, col: int) -> Cell:
 def cells_of(book: Book, pending: Pending) -> list[Cell]:
     """The formulas that fill the pending cells."""
     store, blocks = pending.sheet.store, book.blocks
+    if len(pending.addresses) == 1:
+        only = pending.addresses.item()
+        return [formula_cell(blocks[store.owners.item(only)], *store.position(only))]
     cells = (formula_cell(blocks[store.owners.item(at)], *store.position(at)) for at in pending.addresses.tolist())
     return list(dict.fromkeys(cells))
 

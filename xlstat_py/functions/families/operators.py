@@ -57,10 +57,11 @@ def add_unsnapped(left: float, right: float) -> float:
 
 
 def _subtract_unsnapped(left: float, right: float) -> float:
-    return add_unsnapped(left, -right)
+    total = left - right
+    return total if abs(total) >= _CLEAR * abs(left) else add_unsnapped(left, -right)
 
 
-@function("+", keeps_nan=True, arithmetic=True, keeps_infinity=True)
+@function("+", keeps_nan=True, of_zero="adds nothing", arithmetic=True, keeps_infinity=True)
 def add(left: Numbers, right: Numbers) -> Numbers:
     return left + right
 

@@ -7,10 +7,11 @@ import numpy as np
 from ....values.cells import fail_where
 from ....values.errors import DIV0, NUM, VALUE, Fail
 from ....values.integers import choose
-from ...algorithms.finance.compounding import annuity, force_of, gain, growth, timing
+from ...algorithms.finance.compounding import annuity, force_of, gain, growth, left_to_pay, timing
+from ...algorithms.finance.many_rates import rates_of_loans
 from ...algorithms.finance.roots import FIRST_STEP, USUAL_GUESS, is_true_rate, nearest_rate, secant
 from ...declaring.parameters import Logicals, Numbers
-from ...declaring.registry import function
+from ...declaring.registry import function, shortcut
 
 _RATE_ROUNDS = 150
 
@@ -130,8 +131,7 @@ def rate(nper: float, pmt: float, pv: float, fv: float = 0.0, type_: float = 0.0
 
     def balance(rate: float) -> float:
         tried.append(rate)
-        grown = growth(rate, nper)
-        return float(pv * grown + pmt * annuity(rate, nper, grown, type_) + fv)
+        return float(left_to_pay(rate, nper, pmt, pv, fv, type_))
 
     found = secant(balance, guess, FIRST_STEP if balance(guess) < 0 else -FIRST_STEP, _RATE_ROUNDS)
     overshot = max(tried) > guess + FIRST_STEP
@@ -140,4 +140,7 @@ def rate(nper: float, pmt: float, pv: float, fv: float = 0.0, type_: float = 0.0
     # Excel's stored results are #NUM! where the search heads down and fails, even if there is a rate.
     if not overshot:
         raise Fail(NUM)
-    return nearest_rate(balance, guess)
+    return nearest_rate(lambda rates: left_to_pay(rates, nper, pmt, pv, fv, type_), guess)
+
+
+shortcut(rate)(rates_of_loans)

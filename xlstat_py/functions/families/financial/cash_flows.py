@@ -11,11 +11,12 @@ from ....model.grids import Areas, Grid
 from ....values.calendar import outside_calendar
 from ....values.cells import Cells, blank_cells, is_blank
 from ....values.errors import DIV0, NA, NUM, VALUE, Fail
+from ...algorithms.finance.many_rates import dated_rates, internal_rates
 from ...algorithms.finance.roots import FIRST_STEP, USUAL_GUESS, bisect, doubled_past, secant
 from ...algorithms.statistics.centring import add_in_order
 from ...declaring.array_arguments import strict_numbers
 from ...declaring.gathering import sample_of
-from ...declaring.registry import function
+from ...declaring.registry import function, shortcut
 
 _IRR_ROUNDS = 1000
 _SMALLEST_GUESS = 1e-5
@@ -131,6 +132,10 @@ def xirr(values: Grid, dates: Grid, guess: float | None = None) -> float:
         return _rate_of_loss(is_below_root, -abs(guess) if guess < 1 else -USUAL_GUESS)
     # If the first flow is 0, or the root is negative after all, this ends just above 0: Excel's 2.98E-09.
     return bisect(is_below_root, 0.0, doubled_past(is_below_root, guess))
+
+
+shortcut(irr)(internal_rates)
+shortcut(xirr)(dated_rates)
 
 
 def _rate_of_loss(is_below_root: Callable[[float], bool], guess: float) -> float:

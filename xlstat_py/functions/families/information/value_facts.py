@@ -14,49 +14,49 @@ from ...declaring.parameters import Logicals, Numbers
 from ...declaring.registry import function
 
 
-@function("ISBLANK")
+@function("ISBLANK", of_kind=True)
 def isblank(value: Cells) -> Logicals:
     """Whether a cell is empty."""
     return cell.is_blank(value)
 
 
-@function("ISNUMBER")
+@function("ISNUMBER", of_kind=True)
 def isnumber(value: Cells) -> Logicals:
     """Whether a value is a number."""
     return cell.is_number(value)
 
 
-@function("ISTEXT")
+@function("ISTEXT", of_kind=True)
 def istext(value: Cells) -> Logicals:
     """Whether a value is text."""
     return cell.is_text(value)
 
 
-@function("ISNONTEXT")
+@function("ISNONTEXT", of_kind=True)
 def isnontext(value: Cells) -> Logicals:
     """Whether a value is anything but text."""
     return ~cell.is_text(value)
 
 
-@function("ISLOGICAL")
+@function("ISLOGICAL", of_kind=True)
 def islogical(value: Cells) -> Logicals:
     """Whether a value is TRUE or FALSE."""
     return cell.is_logical(value)
 
 
-@function("ISERROR")
+@function("ISERROR", of_kind=True)
 def iserror(value: Cells) -> Logicals:
     """Whether a value is an error."""
     return cell.is_error(value)
 
 
-@function("ISNA")
+@function("ISNA", of_kind=True)
 def isna(value: Cells) -> Logicals:
     """Whether a value is #N/A."""
     return bits(value) == bits(boxed(NA))
 
 
-@function("ISERR")
+@function("ISERR", of_kind=True)
 def iserr(value: Cells) -> Logicals:
     """Whether a value is an error other than #N/A."""
     return cell.is_error(value) & ~isna(value)
@@ -92,7 +92,7 @@ def na() -> ExcelError:
     return NA
 
 
-@function("TYPE")
+@function("TYPE", asks_place=False)
 def type_(frame: Frame, value: Operand) -> Numbers:
     """1 for a number, 2 for text, 4 for a logical, 16 for an error, 64 for an array and 128 for a LAMBDA."""
     value = boxed(dereference(frame, value))
@@ -107,14 +107,16 @@ def _first_of_reference(frame: Frame, value: Operand) -> Cells:
     return boxed(value.at(0, 0) if type(value) is Area else dereference(frame, value))
 
 
-@function("N", picks="first if a number")
+@function("N", picks="first if a number", asks_place=False)
 def n(frame: Frame, value: Operand) -> Operand:
     """A number as it is, a logical as 0 or 1, and text as 0."""
+    if type(value) in (float, bool):
+        return float(value)
     cells = _first_of_reference(frame, value)
     return unboxed(np.where(cell.is_number(cells) | cell.is_error(cells), cells, cell.is_true(cells)))
 
 
-@function("T", listed_under="text")
+@function("T", listed_under="text", asks_place=False)
 def t(frame: Frame, value: Operand) -> Operand:
     """Text as it is, and empty text for any other value."""
     cells = _first_of_reference(frame, value)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ....model.grids import Area, Areas
 from ....syntax.address_text import is_relative_r1c1, parse_r1c1, parse_range, split_sheet
 from ....syntax.addresses import MAX_COLS, MAX_ROWS, column_letters, quote_sheet
 from ....values.errors import REF, VALUE, Fail
+from ...algorithms.spelled_references import references_in_lanes
 from ...declaring.frame import Frame, Operand, varies
-from ...declaring.registry import function
+from ...declaring.registry import function, shortcut
 
 
 def sheet_prefix(sheet: str) -> str:
@@ -62,3 +65,6 @@ def indirect(frame: Frame, ref_text: str, a1: bool = True) -> Operand:
     if varies(found):
         raise frame.split()
     return found if type(found) is Area or (type(found) is Areas and not found.across_sheets) else REF
+
+
+shortcut(indirect)(partial(references_in_lanes, indirect))

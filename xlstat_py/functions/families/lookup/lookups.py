@@ -21,7 +21,7 @@ from ...algorithms.searching.batches import (
     runs_down,
 )
 from ...algorithms.searching.exact import Exact, are_patterns, find_in_strip
-from ...algorithms.searching.finder import Finder
+from ...algorithms.searching.finder import Finder, first_in_pieces, grows_in_a_recurrence
 from ...algorithms.searching.ordered import Approximate, Descending, find_ordered_in_strip
 from ...declaring.frame import Frame, Operand
 from ...declaring.operands import align, boxed, unboxed
@@ -37,7 +37,10 @@ def _finder(vector: Grid, match_type: float) -> Finder:
 def _position(value: Scalar, vector: Grid, match_type: float) -> int:
     # The first match in a column that grows is the first in the whole of it.
     whole = vector.finished_below() if not match_type and type(vector) is Area else None
-    position = _finder(whole or vector, match_type).find(value)
+    if not (whole or match_type) and type(vector) is Area and grows_in_a_recurrence(vector):
+        position = first_in_pieces(Exact, vector, value)
+    else:
+        position = _finder(whole or vector, match_type).find(value)
     if position < 0 or (whole and position >= vector.size):
         raise Fail(NA)
     return position

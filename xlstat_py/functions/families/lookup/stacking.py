@@ -39,13 +39,13 @@ def _stack(frame: Frame, axis: int, arrays: Sequence[Operand]) -> Operand:
     return joined
 
 
-@function("VSTACK", arrays=True)
+@function("VSTACK", arrays=True, asks_place=False)
 def vstack(frame: Frame, *arrays: Operand) -> Operand:
     """Arrays one below another. Narrower ones are padded with #N/A."""
     return _stack(frame, 0, arrays)
 
 
-@function("HSTACK", arrays=True)
+@function("HSTACK", arrays=True, asks_place=False)
 def hstack(frame: Frame, *arrays: Operand) -> Operand:
     """Arrays side by side. Shorter ones are padded with #N/A."""
     return _stack(frame, 1, arrays)

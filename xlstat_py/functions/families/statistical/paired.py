@@ -7,7 +7,7 @@ import numpy as np
 from ....model.grids import Grid, MovingArea
 from ....values.cells import Cells, all_numbers, fail_where
 from ....values.errors import DIV0, NUM, VALUE, Fail
-from ...algorithms.statistics.centring import Centred, add_in_order, centred, size_of, total
+from ...algorithms.statistics.centring import Centred, CentredPrefixes, add_in_order, centred, size_of, total
 from ...algorithms.statistics.lane_data import numbers_in_lanes
 from ...declaring.frame import Frame, Operand, varies
 from ...declaring.gathering import pairs_of
@@ -41,14 +41,14 @@ def _correlation(x: Centred, y: Centred) -> Numbers:
     return x.products(y) / (np.sqrt(x.squares) * np.sqrt(y.squares))
 
 
-@function("CORREL", "PEARSON", arrays=True, prepare=Centred)
+@function("CORREL", "PEARSON", arrays=True, prepare=Centred, prepare_prefixes=CentredPrefixes)
 def correl(array1: Paired, array2: Paired) -> Numbers:
     """Pearson's coefficient of correlation."""
     x, y = centred(array1), centred(array2)
     return _given_spread(_correlation(x, y), x, y)
 
 
-@function("RSQ", arrays=True, prepare=Centred)
+@function("RSQ", arrays=True, prepare=Centred, prepare_prefixes=CentredPrefixes)
 def rsq(known_ys: Paired, known_xs: Paired) -> Numbers:
     """The square of Pearson's coefficient of correlation."""
     y, x = centred(known_ys), centred(known_xs)
@@ -64,14 +64,14 @@ def _line_at(at: Numbers, y: Centred, x: Centred) -> Numbers:
     return _given_spread(y.mean - rise * x.mean + rise * at, x)
 
 
-@function("SLOPE", arrays=True, prepare=Centred)
+@function("SLOPE", arrays=True, prepare=Centred, prepare_prefixes=CentredPrefixes)
 def slope(known_ys: Paired, known_xs: Paired) -> Numbers:
     """The slope of the least-squares line."""
     y, x = centred(known_ys), centred(known_xs)
     return _given_spread(_slope(y, x), x)
 
 
-@function("INTERCEPT", arrays=True, prepare=Centred)
+@function("INTERCEPT", arrays=True, prepare=Centred, prepare_prefixes=CentredPrefixes)
 def intercept(known_ys: Paired, known_xs: Paired) -> Numbers:
     """Where the least-squares line crosses x = 0."""
     return _line_at(0.0, centred(known_ys), centred(known_xs))

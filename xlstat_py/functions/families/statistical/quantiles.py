@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ....model.grids import Areas, Grid
+from ....model.grids import Areas, Grid, MovingArea
 from ....values.cells import Cells, tidy_cells
 from ....values.errors import NUM, Fail
 from ....values.rounding import round_toward_zero
@@ -27,6 +27,14 @@ def median(numbers: Sample) -> Numbers:
         raise Fail(NUM)
     ordered = np.sort(numbers, axis=-1)
     return ordered[..., (size - 1) // 2] / 2 + ordered[..., size // 2] / 2
+
+
+@shortcut(median)
+def _many_medians(frame: Frame, *ranges: Operand) -> Operand:
+    lanes = ascending_in_lanes(frame, ranges[0], 0.0) if len(ranges) == 1 and type(ranges[0]) is MovingArea else None
+    if lanes is None or not all_clean(frame, lanes.counts > 0):
+        return None
+    return tidy_cells(lanes.at((lanes.counts - 1) // 2) / 2 + lanes.at(lanes.counts // 2) / 2)
 
 
 def _place(count: Numbers, k: Numbers, largest: bool) -> Numbers:

@@ -42,9 +42,8 @@ def _ranking_many(average: bool) -> Callable[..., Operand]:
         if type(order) not in (float, bool):
             return None
         if lanes := ascending_in_lanes(frame, ref, number):
-            own = np.reshape(number, (-1, 1))
-            ahead = lanes.rows < own if order else lanes.rows > own
-            return _rank_from_counts(ahead.sum(axis=1), (lanes.rows == own).sum(axis=1), average)
+            below, through = lanes.count_below(number), lanes.count_below(np.nextafter(number, np.inf))
+            return _rank_from_counts(below if order else lanes.counts - through, through - below, average)
         ordered = clean_ascending(ref, number)
         return None if ordered is None else _rank(ordered, number, bool(order), average)
 

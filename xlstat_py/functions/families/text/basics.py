@@ -13,6 +13,7 @@ from ....values.integers import floored
 from ....values.wildcards import wildcard
 from ...algorithms.characters import CODE_UNITS, Units, byte_units, check_length
 from ...algorithms.searching.substrings import locate_all
+from ...algorithms.slicing import left_of_all, middle_of_all, right_of_all
 from ...declaring.registry import declaration, function, shortcut
 
 _EVERY_INSTANCE: Any = object()
@@ -137,6 +138,9 @@ def search(find_text: str, within_text: str, start_num: float = 1) -> int:
     return _position(CODE_UNITS, _locate_pattern, find_text, within_text, start_num)
 
 
+shortcut(left)(left_of_all)
+shortcut(right)(right_of_all)
+shortcut(mid)(middle_of_all)
 shortcut(find)(partial(locate_all, declaration(find), False))
 shortcut(search)(partial(locate_all, declaration(search), True))
 
@@ -176,7 +180,7 @@ def rept(text: str, number_times: float) -> str:
 @function("TRIM")
 def trim(text: str) -> str:
     """A text without spaces at its ends, and with only one between words."""
-    return " ".join(filter(None, text.split(" ")))
+    return " ".join(filter(None, text.split(" "))) if "  " in text else text.strip(" ")
 
 
 @function("EXACT")
