@@ -121,21 +121,12 @@ class Read(NamedTuple):
 
 def area_reader(read: Read) -> Lazy:
     fixed, tab = _sheet_or_name(read)
-    _, (at_top, own_top, top_moves), (at_bottom, own_bottom, bottom_moves), *cols = read
-    (at_left, own_left, left_moves), (at_right, own_right, right_moves) = cols
 
     def area(frame: Frame) -> Operand:
         sheet = fixed or (frame.host.book.existing_sheet(tab) if tab else frame.block.sheet)
-        params, row, col = frame.params, frame.row, frame.col
-        if not frame.size:
-            # `Read.area` without its calls, which cost a lone cell more than most functions do.
-            top = (own_top if at_top < 0 else params[at_top]) + row * top_moves & _ROWS
-            left = (own_left if at_left < 0 else params[at_left]) + col * left_moves & _COLS
-            bottom = (own_bottom if at_bottom < 0 else params[at_bottom]) + row * bottom_moves & _ROWS
-            right = (own_right if at_right < 0 else params[at_right]) + col * right_moves & _COLS
-            if top <= bottom and left <= right:
-                return Area(sheet, tuple.__new__(Rect, (top, left, bottom + 1, right + 1)))
-        return read.area(params, row, col, sheet)
+        if frame.strip and (sliding := read.sliding(frame.params, frame.strip, sheet)):
+            return sliding
+        return read.area(frame.params, frame.row, frame.col, sheet)
 
     return area
 
