@@ -40,17 +40,22 @@ class Figure(NamedTuple):
 
 
 class Identity(NamedTuple):
-    """A check: two sides that are calculated in different ways."""
+    """A check: two sides that are calculated in different ways.
+
+    With a list of subjects, its formulas are those for the first, and are copied across for the others.
+    """
 
     claim: str
     left: object
     right: object
     scale: object = 1
     """The size of the terms, which the tolerance is a share of."""
-    subject: str = ""
+    subject: str | list[str] = ""
     when: object = None
     """The condition under which both sides are defined."""
     of_matrices: bool = False
+    left_is_array: bool = False
+    """For a list of subjects, whose formulas are otherwise plain."""
 
 
 class Contribution:

@@ -19,8 +19,8 @@ from .layout.refs import Ref
 
 ALL_LIVE, MOST_LIVE = 20, 50
 """Up to so many variables all components are formulas, and up to so many the leading ones are."""
-_STEPS = 16
-"""Each is three squarings."""
+_STEPS = 12
+"""Each is three squarings. Eigenvalues too close for that to tell apart come out within 5E-12 of the largest."""
 
 
 class Eigenpair(NamedTuple):
@@ -77,7 +77,8 @@ def write_eigenpairs(draft: Draft, page: Page, names: list[str], omega: Ref, tra
         pap = f"MMULT(MMULT({p},{a}),{p})"
         # The second term keeps alive the direction of an eigenvalue of 0.
         b = band.add("B", f"{pap}+{p}*(0.001*MAX(ABS({pap}))+1E-30)", m)
-        for step in range(_STEPS):
+        # The last component has only one direction left.
+        for step in range(_STEPS if component < m - 1 else 0):
             b = band.add(f"B^(8^{step + 1})", _eighth_power(b), m)
         # Rounded, so that a tie goes to the first variable in every program.
         diagonal = band.add(say("Diagonal"), f"ROUND(MMULT({b}*{identity},{ones})/MAX({b}),9)", 1)

@@ -16,7 +16,7 @@ from .layout import theme
 from .layout.listing import Listing
 from .layout.pages import Page
 from .layout.plots import MOST_POINTS, Points
-from .layout.refs import runs
+from .layout.refs import placed_runs, runs
 from .layout.wording import whole
 from .source import Source, Variable
 
@@ -47,8 +47,8 @@ class Rows:
         page.fill(self.used, f"IF({counts}={self.m},1,0)", theme.WHOLE)
         page.fill(self.n, f"SUM({self.used})", theme.WHOLE)
         page.fill(self.left_out, f"{source.total}-{self.n}", theme.WHOLE)
-        for at, variable in enumerate(variables):
-            page.fill(self.x.col(at), self.if_used(variable.cells.down), theme.GENERAL)
+        for at, run in placed_runs([variable.cells for variable in variables]):
+            page.fill(self.x.part(0, at, self.height, run.width), self.if_used(run.each), theme.GENERAL)
         x = self.x.across
         self.means = page.fill(listing.line(self.x, 0), f"IF({self.n}>0,AVERAGE({x}),0)", theme.GENERAL)
         # Rounding would give a constant such as 0.1 a deviation just above 0.
@@ -73,9 +73,9 @@ class Rows:
         return f'IF({self.used.down}=1,{formula},"")'
 
     def z_score(self, at: int) -> str:
-        """To be copied down. It is 0 in a row that is left out, and for a constant."""
-        centred = f"({self.x.col(at).down}-{self.means[at]})/{self.deviations[at]}"
-        return f"IF({self.used.down}*{self.deviations[at]}>0,{centred},0)"
+        """To be copied down, and across for the next variables. It is 0 in a row that is left out, and for a constant."""
+        x, mean, deviation = self.x.col(at).each, self.means.col(at).across, self.deviations.col(at).across
+        return f"IF({self.used.down}*{deviation}>0,({x}-{mean})/{deviation},0)"
 
     def page(self, name: str, title: str) -> Page:
         """A page that says under its title how many rows it rests on."""

@@ -8,7 +8,6 @@ import re
 from collections import Counter
 from itertools import dropwhile, islice
 
-import chardet
 import numpy as np
 
 from ..values.cells import MAX_TEXT_LENGTH
@@ -35,6 +34,8 @@ _WIDER_PAGES = {"gbk": "gb18030", "cp950": "big5hkscs"}
 
 
 def _detect(data: bytes, region: str | None) -> str | None:
+    import chardet
+
     page = None if region is None else region_named(region).code_page
     pages = [_WIDER_PAGES.get(page, page)] if page else list(_CODE_PAGES)
     if not data.isascii() and b"\0" not in data:

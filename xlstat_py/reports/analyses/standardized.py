@@ -82,15 +82,14 @@ def _write(rows: Rows) -> None:
 
 def _identities(rows: Rows, scaled: Standardized) -> Iterator[Identity]:
     divisor, z, matrices = rows.draft.divisor, scaled.z_scores, matrices_of(rows)
-    for at, name in enumerate(rows.names):
-        column, normalised = z.col(at), scaled.range_normalized.col(at)
-        for claim, left, right, scale in [
-            ("z-scores have mean 0", f"AVERAGE({column})", 0, 1),
-            ("z-scores have variance 1", f"{divisor.variance}({column})", 1, 1),
-            ("Range-normalised values start at exactly 0", f"MIN({normalised})", 0, 0),
-            ("Range-normalised values end at exactly 1", f"MAX({normalised})", 1, 0),
-        ]:
-            yield Identity(claim, left, right, scale, name, f"{rows.deviations[at]}>0")
+    column, normalised = z.across, scaled.range_normalized.across
+    for claim, left, right, scale in [
+        ("z-scores have mean 0", f"AVERAGE({column})", 0, 1),
+        ("z-scores have variance 1", f"{divisor.variance}({column})", 1, 1),
+        ("Range-normalised values start at exactly 0", f"MIN({normalised})", 0, 0),
+        ("Range-normalised values end at exactly 1", f"MAX({normalised})", 1, 0),
+    ]:
+        yield Identity(claim, left, right, scale, rows.names, f"{rows.deviations.across}>0")
     varying = [at for at in range(rows.m) if rows.spreads[at]]
     for at in varying[:1]:
         x, deviation = rows.x.col(at), rows.deviations[at]

@@ -21,7 +21,7 @@ def zero_filled(cells: Ref) -> str:
     return f"IF(ISNUMBER({cells}),{cells},0)"
 
 
-def over_numbers(cells: Ref, formula: str) -> str:
+def over_numbers(cells: Ref | str, formula: str) -> str:
     """For array formulas: the formula where the range has numbers, and elsewhere text, which aggregates skip."""
     return f'IF(ISNUMBER({cells}),{formula},"")'
 
@@ -29,6 +29,21 @@ def over_numbers(cells: Ref, formula: str) -> str:
 def position_in(row: Ref) -> str:
     """For array formulas: 1, 2, 3 along a row."""
     return f"(COLUMN({row})-COLUMN({row[0]})+1)"
+
+
+def number_across(cells: Ref) -> str:
+    """For a formula that is copied across: 1, 2, 3."""
+    return f"COLUMNS({cells.cell(0, 0)}:{cells.cell(0, 0).across.rpartition('!')[2]})"
+
+
+def number_down(cells: Ref) -> str:
+    """For a formula that is copied down: 1, 2, 3."""
+    return f"ROWS({cells.cell(0, 0)}:{cells.cell(0, 0).down.rpartition('!')[2]})"
+
+
+def diagonal_of(square: Ref) -> str:
+    """To be copied across."""
+    return f"INDEX({square.across},{number_across(square)})"
 
 
 def cross_products(matrix: object) -> str:

@@ -58,19 +58,17 @@ class Page:
     ) -> Ref:
         """Copy a formula over the cells, or enter it over them as an `array`, or as an array in `each` of them.
 
-        Several styles are those of the columns.
+        Several styles are those of the columns, or in one column those of the rows.
         """
         first, *rest = [style] if isinstance(style, Style) else style
-        others = [(cells.col(at).rect, other) for at, other in enumerate(rest, 1) if other != first]
+        line = cells.col if cells.width > 1 else cells.row
+        others = [(line(at).rect, other) for at, other in enumerate(rest, 1) if other != first]
         self.sheet.contents.append(Formulas(cells.rect, first, self.local(formula), array or each, others, each))
         return cells
 
     def write(self, cells: Ref, values: Sequence[Scalar], style: Style) -> Ref:
         """Put constants into a row or a column. Text stays text, whatever it starts with."""
-        if cells.width == 1:
-            self.sheet.contents.append(Constants(cells.rect, style, values))
-        else:
-            self.sheet.contents += [Constants(cells[at].rect, style, [value]) for at, value in enumerate(values)]
+        self.sheet.contents.append(Constants(cells.rect, style, values))
         return cells
 
     def make_room(self, texts: Sequence[str], col: int = 0) -> None:
@@ -169,7 +167,7 @@ class Page:
     def finished(self) -> NewSheet:
         """Lay out what depends on the widths of the columns."""
         sheet = self.sheet
-        used = self.at(0, 0, self.row, max(part.rect.right for part in sheet.contents))
+        used = self.at(0, 0, self.row, sheet.extent.right)
         for col in range(used.width):
             sheet.widths.setdefault(col, self.column_width)
         self.highlight(used, f"ABS(N({used.each}))>={theme.TOO_LONG:.0f}", theme.SCIENTIFIC)

@@ -36,7 +36,7 @@ def printing_of(sheet: NewSheet) -> Printing:
 
 
 def _pages(sheet: NewSheet, width: float, landscape: bool) -> int:
-    height = max(part.rect.bottom + 2 for part in sheet.contents) * ROW_POINTS
+    height = (sheet.extent.bottom + 2) * ROW_POINTS
     labels = min(sheet.widths[0] * DIGIT_PIXELS * 0.75, _ACROSS[0] / 2)
     across = (width - labels) / (_ACROSS[landscape] / SMALLEST_SCALE - labels)
     return math.ceil(across) * math.ceil(height * SMALLEST_SCALE / _DOWN[landscape])

@@ -10,9 +10,9 @@ import numpy as np
 from openpyxl import styles
 
 from ...api.workspace import Workspace
-from ...editing import cells, formats, page
+from ...editing import formats, page
 from ...editing.charts import add_chart
-from ...editing.names import add_sheets
+from ...editing.filling import EmptySheet, new_sheets
 from ...model.blocks import Mode
 from ...model.sheet import Sheet
 from ...model.styles import Look
@@ -20,10 +20,11 @@ from ...syntax.addresses import Rect
 from ...syntax.copies import FormulaIndex
 from ...syntax.shape import Params, Shape
 from ...syntax.skeletons import END, Skeletons
-from ...values.cells import tidy_cells
+from ...values.cells import Cells, Scalar, tidy_cells
+from ...values.text_pool import TextPool
 from .charts import native_chart
 from .printing import printing_of
-from .sheets import ROW_POINTS, Formulas, NewSheet, Style, Typeface
+from .sheets import ROW_POINTS, Constants, Formulas, NewSheet, Style, Typeface
 
 _WIDEST_REPEATED = 50
 """A first column that is narrower is printed on each page."""
@@ -59,36 +60,33 @@ def _parsed(drafts: Sequence[NewSheet]) -> Iterator[tuple[Shape, Params]]:
     yield from (index.formulas[number] for number in index.add(texts, rows, cols).tolist())
 
 
+def _boxed(pool: TextPool, values: Sequence[Scalar]) -> Cells:
+    kinds = set(map(type, values))
+    if kinds == {float}:
+        return tidy_cells(np.array(values))
+    if kinds == {str} and all(values):
+        return pool.box_texts(values)  # type: ignore[arg-type]
+    return pool.box_all(None if value == "" else value for value in values)
+
+
 def _fill(
-    space: Workspace, sheet: Sheet, draft: NewSheet, face: Typeface, formulas: Iterator[tuple[Shape, Params]]
+    space: Workspace, new: EmptySheet, draft: NewSheet, face: Typeface, formulas: Iterator[tuple[Shape, Params]]
 ) -> None:
-    calculator, box_all = space.calculator, space.environment.pool.box_all
-    sheet.store.cover(Rect(0, 0, *[max(part.rect[side] for part in draft.contents) for side in (2, 3)]))
     for width, run in groupby(sorted(draft.widths.items()), lambda item: item[1]):
         cols = [col for col, _ in run]
-        formats.set_width(calculator, sheet, cols[0], cols[-1] + 1, width)
+        formats.set_width(space.calculator, new.sheet, cols[0], cols[-1] + 1, width)
     for part in draft.contents:
-        looks = [(part.rect, part.style)]
+        if isinstance(part, Constants):
+            new.values(part.rect, _boxed(space.environment.pool, part.values))
+            new.style(part.rect, _look(part.style, face))
+    for part in draft.contents:
         if isinstance(part, Formulas):
             (shape, params), (top, left, bottom, right) = next(formulas), part.rect
-            places = (
-                starmap(Rect.cell, product(range(top, bottom), range(left, right)))
-                if part.cell_by_cell
-                else [part.rect]
-            )
-            for rect in places:
-                cells.set_formula(calculator, sheet, rect, shape, Mode.ARRAY if part.is_array else Mode.PLAIN, params)
-            looks += part.other_styles
-        else:
-            are_numbers = set(map(type, part.values)) == {float}
-            values = (
-                tidy_cells(np.array(part.values))
-                if are_numbers
-                else box_all(None if v == "" else v for v in part.values)
-            )
-            cells.set_values(calculator, sheet, part.rect, values.reshape(part.rect.shape))
-        for rect, style in looks:
-            formats.restyle(calculator, sheet, rect, _look(style, face))
+            each = starmap(Rect.cell, product(range(top, bottom), range(left, right)))
+            for rect in each if part.cell_by_cell else [part.rect]:
+                new.formula(rect, shape, params, Mode.ARRAY if part.is_array else Mode.PLAIN)
+            for rect, style in [(part.rect, part.style), *part.other_styles]:
+                new.style(rect, _look(style, face))
 
 
 def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
@@ -113,11 +111,11 @@ def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
 
 
 def publish_cells(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:
-    with space.working():
-        sheets, formulas = add_sheets(space.calculator, *[draft.name for draft in drafts]), _parsed(drafts)
-        for sheet, draft in zip(sheets, drafts, strict=True):
-            _fill(space, sheet, draft, face, formulas)
-    return sheets
+    formulas = _parsed(drafts)
+    with space.working(), new_sheets(space.calculator, [(draft.name, draft.extent) for draft in drafts]) as added:
+        for new, draft in zip(added, drafts, strict=True):
+            _fill(space, new, draft, face, formulas)
+    return [new.sheet for new in added]
 
 
 def publish_layout(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:

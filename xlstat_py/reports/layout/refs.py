@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from ...syntax.addresses import Rect, column_letters, quote_sheet
 
@@ -74,3 +75,9 @@ def runs(columns: Sequence[Ref]) -> list[Ref]:
         else:
             joined.append(column)
     return joined
+
+
+def placed_runs(columns: Sequence[Ref]) -> list[tuple[int, Ref]]:
+    """Each of the `runs`, after the number of columns before it."""
+    joined = runs(columns)
+    return list(zip(accumulate((run.width for run in joined), initial=0), joined, strict=False))

@@ -49,7 +49,7 @@ class Formulas(NamedTuple):
 
 
 class Constants(NamedTuple):
-    """Values that run down one column."""
+    """Values that run down one column or along one row. Formulas take their place where they overlap."""
 
     rect: Rect
     style: Style
@@ -85,3 +85,7 @@ class NewSheet:
     highlights: list[Highlight] = field(default_factory=list)
     color_scales: list[ColorScale] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
+
+    @property
+    def extent(self) -> Rect:
+        return Rect(0, 0, *[max(part.rect[side] for part in self.contents) for side in (2, 3)])

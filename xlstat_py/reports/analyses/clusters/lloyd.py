@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....values.errors import InputError
-from ...eigenvectors import decomposed, write_eigenpairs
+from ...eigenvectors import Eigenpair, decomposed, write_eigenpairs
 from ...layout import theme
 from ...layout.formulas import cross_products
+from ...layout.pages import Page
 from ...layout.refs import Ref
 from ...rows import Rows
 
@@ -41,6 +42,15 @@ def _rounds_needed(rows: Rows, k: int) -> int:
     return _MOST_ROUNDS
 
 
+def _components(rows: Rows, page: Page, z: Ref) -> list[Eigenpair]:
+    """Those of the correlation matrix, which the report may have already."""
+    if Eigenpair in rows.draft.shared:
+        return rows.draft.shared[Eigenpair]
+    omega = page.fill(page.matrix("ZᵀZ", rows.names, rows.names), cross_products(z), theme.RATIO, array=True)
+    trace = page.line(rows.draft.say("Trace"), f"SUMSQ({z})", theme.RATIO)
+    return write_eigenpairs(rows.draft, page, rows.names, omega, trace, min(rows.m, 2))
+
+
 def write_rounds(rows: Rows, k: int) -> Rounds:
     draft, say, m, plain = rows.draft, rows.draft.say, rows.m, theme.RATIO
     needed = _rounds_needed(rows, k)
@@ -52,19 +62,17 @@ def write_rounds(rows: Rows, k: int) -> Rounds:
     page, long = draft.working("Cluster working"), draft.working("Cluster rounds")
     listing, numbers = rows.listing(long), [str(at + 1) for at in range(k)]
     z = listing.columns(rows.names)
-    for at in range(m):
-        long.fill(z.col(at), rows.z_score(at), plain)
+    long.fill(z, rows.z_score(0), plain)
     settled, ids = page.labelled([say("Settled")], 1), page.labelled([say("Cluster")], k)
     page.write(ids, np.arange(1.0, k + 1).tolist(), theme.WHOLE)
-    omega = page.fill(page.matrix("ZᵀZ", rows.names, rows.names), cross_products(z), plain, array=True)
-    trace = page.line(say("Trace"), f"SUMSQ({z})", plain)
     plane = listing.columns([say("PC{number}", number=at + 1) for at in range(min(m, 2))])
-    for at, (_, vector) in enumerate(write_eigenpairs(draft, page, rows.names, omega, trace, plane.width)):
+    for at, (_, vector) in enumerate(_components(rows, page, z)[: plane.width]):
         long.fill(plane.col(at), f'IF({rows.used}=1,ROUND(MMULT({z},{vector}),9),"")', plain, array=True)
     page.row += 1
     cuts = page.line(say("Up to"), f"IFERROR(PERCENTILE({plane.col(0)},{ids.each}/{k})+1E-10,0)", plain, k - 1)
     own = listing.untitled(1)
     long.fill(own, f"IF({rows.used.down}=1,1+SUMPRODUCT(--({cuts}<{plane.col(0).down})),0)", theme.WHOLE)
+    ones = page.line("1", "1", plain, m)
     centres = page.fill(page.labelled(numbers, m), "0", plain)
     for _ in range(min(rounds, affordable)):
         # A cluster that has lost its rows keeps its centre.
@@ -72,7 +80,7 @@ def write_rounds(rows: Rows, k: int) -> Rounds:
         means = f"IFERROR(MMULT({members},{z})/MMULT({members},{rows.used}),{centres})"
         centres = page.fill(page.take(k, m), means, plain, array=True)
         # The squared distance, less the part that is the same for every centre.
-        squares = f"MMULT({omega.row(0)}*0+1,TRANSPOSE({centres}^2))"
+        squares = f"MMULT({ones},TRANSPOSE({centres}^2))"
         far = long.fill(listing.untitled(k), f"{squares}-2*MMULT({z},TRANSPOSE({centres}))", plain, array=True)
         own = listing.untitled(1)
         long.fill(own, f"{rows.used.down}*MATCH(MIN({far.down}),{far.down},0)", theme.WHOLE)

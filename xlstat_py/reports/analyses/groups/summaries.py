@@ -10,7 +10,7 @@ from ...categories import Categories
 from ...layout import theme
 from ...layout.formulas import defined
 from ...layout.pages import Page
-from ...layout.refs import Ref
+from ...layout.refs import Ref, placed_runs
 from ...rows import Rows
 
 
@@ -30,9 +30,9 @@ class Groups:
         self._long = self.draft.working("Group rows")
         self._listing = rows.listing(self._long, grouped=True)
         self.x = self._listing.columns(rows.names, say("Data"))
-        for at, (_, cells, _) in enumerate(rows.variables):
-            value = f'IF(N({self.codes.down})*COUNT({cells.down})>0,{cells.down},"")'
-            self._long.fill(self.x.col(at), value, theme.GENERAL)
+        for at, run in placed_runs([variable.cells for variable in rows.variables]):
+            value = f'IF(N({self.codes.down})*COUNT({run.each})>0,{run.each},"")'
+            self._long.fill(self.x.part(0, at, run.height, run.width), value, theme.GENERAL)
         count = f"SUMPRODUCT(({self.codes}={self.id})*ISNUMBER({self.x.across}))"
         self.n = self.worked("Count, n", count)
         self.means, self.squares = self.moments(self.x)

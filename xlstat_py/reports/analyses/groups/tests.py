@@ -146,15 +146,11 @@ class _Tests:
 
     def identities(self) -> Iterator[Identity]:
         groups, between, within = self.groups, self.lines["Sum of squares between"], self.lines["Sum of squares within"]
-        for at, name in enumerate(groups.rows.names):
-            x, n, when = groups.x.col(at), groups.n.col(at), f"{self.present[at]}>1"
-            size, claim = f"DEVSQ({x})+SUMSQ({x})/10^5", "Sums of squares: total = between + within"
-            yield Identity(claim, f"DEVSQ({x})", f"{between[at]}+{within[at]}", size, name, when)
-            weighted, claim = (
-                f"SUMPRODUCT({n},{groups.shown_means.col(at)})",
-                "The groups' means, weighted, give the total",
-            )
-            yield Identity(claim, weighted, f"SUM({x})", f"SQRT(SUM({n})*SUMSQ({x}))", name, when)
+        x, n, names, when = groups.x.across, groups.n.across, groups.rows.names, f"{self.present.across}>1"
+        size, claim = f"DEVSQ({x})+SUMSQ({x})/10^5", "Sums of squares: total = between + within"
+        yield Identity(claim, f"DEVSQ({x})", f"{between.across}+{within.across}", size, names, when)
+        weighted, claim = f"SUMPRODUCT({n},{groups.shown_means.across})", "The groups' means, weighted, give the total"
+        yield Identity(claim, weighted, f"SUM({x})", f"SQRT(SUM({n})*SUMSQ({x}))", names, when)
         ranks, c = self._ranks.col(0), f"COUNT({groups.x.col(0)})"
         yield Identity("The ranks sum to n(n + 1)/2", f"SUM({ranks})", f"{c}*({c}+1)/2", 0, groups.rows.names[0])
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ....tables import Note
 from ...draft import Draft
 from ...layout import theme
-from ...layout.formulas import cross_products, defined, is_invertible
+from ...layout.formulas import cross_products, defined, diagonal_of, is_invertible
 from ...layout.pages import Page
 from ...layout.refs import Ref
 from ...layout.wording import fixed
@@ -25,9 +25,7 @@ def write_adequacy(draft: Draft, rows: Rows, page: Page, working: Page, correlat
     working.fill(padded, f"IF({on_diagonal},1,N({correlation.each}))", theme.RATIO)
     inverse = working.matrix(say("Inverse of the correlation matrix"), names, names)
     working.fill(inverse, defined(f"MINVERSE({padded})"), theme.RATIO, array=True)
-    diagonal = working.labelled([say("Diagonal")], rows.m)
-    for at in range(rows.m):
-        working.fill(diagonal[at], inverse.cell(at, at), theme.RATIO)
+    diagonal = working.line(say("Diagonal"), diagonal_of(inverse), theme.RATIO, rows.m)
     partial = working.matrix(say("Partial correlations, with their signs reversed"), names, names)
     working.fill(partial, defined(f"{inverse}/SQRT({cross_products(diagonal)})"), theme.RATIO, array=True)
     working.row += 1

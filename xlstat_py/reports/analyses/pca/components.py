@@ -9,9 +9,9 @@ import numpy as np
 from ....tables import Note
 from ....values.errors import InputError
 from ....values.phrases import quoted
-from ...eigenvectors import ALL_LIVE, MOST_LIVE, decomposed, live_components, write_eigenpairs
+from ...eigenvectors import ALL_LIVE, MOST_LIVE, Eigenpair, decomposed, live_components, write_eigenpairs
 from ...layout import theme
-from ...layout.formulas import defined, position_in
+from ...layout.formulas import defined, diagonal_of, position_in
 from ...layout.pages import RATIO_WIDTH, Page
 from ...layout.refs import Ref
 from ...rows import Rows
@@ -58,9 +58,7 @@ class Pca:
         page, names, say = self.working, self.rows.names, self.draft.say
         self.omega = page.matrix(say("The matrix Ω, with 0 for a constant variable"), names, names)
         page.fill(self.omega, f"N({matrix.each})", theme.measure(self.size))
-        self.diagonal = page.labelled([say("Diagonal")], len(names))
-        for at in range(len(names)):
-            page.fill(self.diagonal[at], self.omega.cell(at, at), theme.measure(self.size))
+        self.diagonal = page.line(say("Diagonal"), diagonal_of(self.omega), theme.measure(self.size), len(names))
         self.trace = page.line(say("Trace"), f"SUM({self.diagonal})", theme.measure(self.size))
 
     def _write_variances(self) -> None:
@@ -147,6 +145,8 @@ class Pca:
 
     def _link_formulas(self) -> None:
         pairs = write_eigenpairs(self.draft, self.working, self.rows.names, self.omega, self.trace, self.k)
+        if not self.draft.options.covariance:
+            self.draft.shared[Eigenpair] = pairs
         for at, (value, vector) in enumerate(pairs):
             self.page.fill(self.values[at], value, theme.measure(self.sizes[at]))
             self.page.fill(self.vectors.col(at), vector.down, theme.RATIO)

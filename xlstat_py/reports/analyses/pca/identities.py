@@ -31,7 +31,6 @@ def of_components(pca: Pca, all_scores: Ref) -> Iterator[Identity]:
         yield Identity(claim, remaining, f"SUM(1*({values}>{trace}/10^7))", 0, when=enough)
     for claim, left, right, scale in matrices:
         yield Identity(claim, left, right, scale, when=enough, of_matrices=True)
-    for at, title in enumerate(pca.titles):
-        column, variance = all_scores.col(at), rows.draft.divisor.variance
-        yield Identity("Scores have mean 0", f"AVERAGE({column})", 0, f"SQRT({trace})", title, enough)
-        yield Identity("Scores have variance λ", f"{variance}({column})", values[at], trace, title, enough)
+    column, variance = all_scores.across, rows.draft.divisor.variance
+    yield Identity("Scores have mean 0", f"AVERAGE({column})", 0, f"SQRT({trace})", pca.titles, enough)
+    yield Identity("Scores have variance λ", f"{variance}({column})", values.across, trace, pca.titles, enough)

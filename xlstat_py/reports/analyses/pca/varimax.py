@@ -1,7 +1,7 @@
 """Varimax with Kaiser's normalisation (Kaiser, 1958), as formulas.
 
-Each round turns every column against one partner, by the angle that is best for that pair, and then reseats the
-columns as in a round-robin tournament. So a round takes two array formulas, however many columns there are.
+A step of the climb turns all pairs of columns at once, each by most of the angle that would be best for it alone, and
+by a part of its last step. That comes near the top in a few dozen steps, and Newton's method then adds the digits.
 """
 
 from __future__ import annotations
@@ -12,10 +12,12 @@ import numpy as np
 
 from ....values.cells import Cells
 from ...layout import theme
+from ...layout.formulas import cross_products, number_across, unit_matrix
 from ...layout.pages import Page
 from ...layout.refs import Ref
 
-_SETTLED, _MOST_SWEEPS = 1e-10, 200
+_SHARE, _MOMENTUM, _LONGEST_TURN = 0.7, 0.35, 0.4
+_NEAR, _FEWEST_STEPS, _MOST_STEPS, _NEWTON_STEPS = 0.02, 30, 1000, 5
 
 
 class Rotated(NamedTuple):
@@ -24,54 +26,102 @@ class Rotated(NamedTuple):
     is_settled: str
 
 
-def _seating(width: int) -> Cells:
-    """The permutation after a round. The first half of the columns face the second, and the first stays put."""
-    half, seats = width // 2, np.arange(width)
-    ring = [*range(1, half), *range(width - 1, half - 1, -1)]
-    seats[ring] = np.roll(ring, 1)
-    return np.eye(width)[:, seats]
-
-
-def _sweeps_needed(loadings: Cells, width: int) -> int:
-    """By today's data. It only decides how many rounds are written out."""
+def _steps_needed(loadings: Cells) -> int:
+    """By today's data. It only decides how many steps are written out."""
     lengths = np.linalg.norm(loadings, axis=1)
-    x = np.pad(loadings[lengths > 1e-9] / lengths[lengths > 1e-9, None], [(0, 0), (0, width - loadings.shape[1])])
-    seating = _seating(width)
-    for sweep in range(1, _MOST_SWEEPS if len(x) else 1):
-        largest = 0.0
-        for _ in range(width - 1):
-            a, b = np.hsplit(x, 2)
-            w = (a + 1j * b) ** 2
-            angles = np.angle((w**2).sum(axis=0) - w.sum(axis=0) ** 2 / len(x) + 1e-12) / 4
-            turned, largest = (a + 1j * b) * np.exp(-1j * angles), max(largest, np.abs(angles).max())
-            x = np.hstack([turned.real, turned.imag]) @ seating
-        if largest < _SETTLED:
-            return sweep
-    return _MOST_SWEEPS if len(x) else 1
+    path = [loadings[lengths > 1e-9] / lengths[lengths > 1e-9, None]]
+    unit = np.eye(loadings.shape[1])
+    angles = 0 * unit
+    while len(x := path[-1]) and len(path) < _MOST_STEPS:
+        w = (x[:, :, None] + 1j * x[:, None, :]) ** 2
+        best = np.triu(np.angle((w**2).sum(axis=0) - w.sum(axis=0) ** 2 / len(x) + 1e-12), 1) / 4
+        if np.abs(best).max() < 1e-7:
+            break
+        angles = _SHARE * best + _MOMENTUM * angles
+        half = (angles - angles.T) / 2 / max(1, float(np.linalg.norm(angles)) / _LONGEST_TURN)
+        path.append(2 * x @ np.linalg.inv(unit + half) - x)
+    return max((at + 1 for at, x in enumerate(path) if np.linalg.norm(x - path[-1]) > _NEAR), default=0)
+
+
+class _Rotor:
+    """`x` is the normalised loadings as they have been turned so far. Angles stand above the diagonal of a square."""
+
+    def __init__(self, page: Page, x: Ref, lengths: Ref) -> None:
+        self.page, self.x, self.k, m, used = page, x, x.width, x.height, f"({lengths}>1E-9)"
+        self.count = self.array(1, 1, f"MAX(1,SUM(1*{used}))")
+        self.ones, square = page.fill(page.take(1, m), "1", theme.RATIO), x.part(0, 0, self.k, self.k)
+        self.unit = self.array(self.k, self.k, unit_matrix(square))
+        self.upper = self.array(
+            self.k, self.k, f"1*(ROW({square})-ROW({x.cell(0, 0)})<COLUMN({square})-COLUMN({x.cell(0, 0)}))"
+        )
+        self.centring = self.array(m, m, f"{unit_matrix(x.part(0, 0, m, m))}-{used}*TRANSPOSE({used})/{self.count}")
+
+    def array(self, height: int, width: int, formula: str) -> Ref:
+        return self.page.fill(self.page.take(height, width), formula, theme.RATIO, array=True)
+
+    @property
+    def centred_squares(self) -> str:
+        return f"MMULT({self.centring},{self.x}^2)"
+
+    def best_angles(self) -> str:
+        x, c = self.x, self.centred_squares
+        sums = f"MMULT({self.ones},{c}^2)"
+        products = f"MMULT(TRANSPOSE({x}^2),2*{c}+4*{x}^2)-4*{cross_products(x)}^2/{self.count}"
+        up = f"4*(MMULT(TRANSPOSE({x}*{c}),{x})-MMULT(TRANSPOSE({x}),{x}*{c}))"
+        return f"ATAN2({sums}+TRANSPOSE({sums})-({products})+1E-12,{up})*{self.upper}/4"
+
+    def turn(self, angles: Ref) -> None:
+        """By Cayley's transform, which is a rotation whatever the angles."""
+        half = f"({angles}-TRANSPOSE({angles}))/MAX(2,SQRT(SUMSQ({angles}))*2/{_LONGEST_TURN})"
+        self.x = self.array(self.x.height, self.k, f"2*MMULT({self.x},MINVERSE({self.unit}+{half}))-{self.x}")
+
+    def climb(self, steps: int) -> None:
+        angles = self.array(self.k, self.k, "0")
+        for _ in range(steps):
+            self.turn(angles := self.array(self.k, self.k, f"{_SHARE}*{self.best_angles()}+{_MOMENTUM}*{angles}"))
+
+    def refine(self) -> str:
+        """Returns the condition that it has come to rest, and at a top rather than a saddle."""
+        page, k, ones, count = self.page, self.k, self.ones, self.count
+        # Each pair in both orders. `a` and `b` pick its columns, and `fold` joins the two orders into one angle.
+        ends, pairs = np.triu_indices(k, 1), k * (k - 1) // 2
+        numbers = [
+            page.write(page.take(1, 2 * pairs), (np.r_[one, other] * 1.0).tolist(), theme.WHOLE)
+            for one, other in (ends, ends[::-1])
+        ]
+        a, b = (
+            self.array(k, 2 * pairs, f"1*(ROW({self.unit.col(0)})-ROW({self.unit.cell(0, 0)})={each})")
+            for each in numbers
+        )
+        a1, b1 = (each.part(0, 0, k, pairs) for each in (a, b))
+        fold = self.array(
+            pairs,
+            2 * pairs,
+            f"MMULT(TRANSPOSE({a1}),{a})*MMULT(TRANSPOSE({b1}),{b})-MMULT(TRANSPOSE({a1}),{b})*MMULT(TRANSPOSE({b1}),{a})",
+        )
+        # A column of 0 is not to be turned, but must not make the equations singular.
+        idle = f"{unit_matrix(fold.part(0, 0, pairs, pairs))}*MMULT(1*(MMULT({ones},{self.x}^2)<1E-18),{a1}+{b1})"
+        padding = self.array(pairs, pairs, idle)
+        for _ in range(_NEWTON_STEPS):
+            x, c = self.x, self.centred_squares
+            m, u = self.array(k, k, f"MMULT(TRANSPOSE({x}*{c}),{x})"), f"MMULT({x},{b})"
+            sums = f"MMULT({ones},MMULT({x},{a})*{u})"
+            bend = f"MMULT(TRANSPOSE({b}),MMULT({m}+TRANSPOSE({m}),{b}))/2+2*{cross_products(sums)}/{count}-MMULT(TRANSPOSE({u}*MMULT(2*{x}^2+{c},{a})),{u})"
+            hessian = f"MMULT(MMULT({fold},({bend})*{cross_products(a)}),TRANSPOSE({fold}))+{padding}"
+            slopes = f"MMULT({ones.part(0, 0, 1, k)},{a1}*MMULT({m}-TRANSPOSE({m}),{b1}))"
+            self.turn(angles := self.array(k, k, f"MMULT({a1}*MMULT({slopes},MINVERSE({hessian})),TRANSPOSE({b1}))"))
+        rest = f"AND(SUMSQ({angles})<1E-16,SUMSQ({self.best_angles()})<1E-12,MDETERM({hessian})>0)"
+        return str(self.array(1, 1, rest))
 
 
 def write_varimax(page: Page, loadings: Ref, slots: int, kept: Ref, today: Cells) -> Rotated:
     """Rotates the first `kept` columns of `loadings`, which may be up to `slots`. `today` has those that are kept."""
-    m, width, plain = loadings.height, slots + slots % 2, theme.RATIO
-    half, needed = width // 2, _sweeps_needed(today, width)
-    seating, ones, start = page.take(width, width), page.take(1, m), page.take(m, width)
-    for at, column in enumerate(_seating(width).T):
-        page.write(seating.col(at), column.tolist(), theme.WHOLE)
-        page.fill(start.col(at), f"IF({at + 1}<={kept},{loadings.col(at).down},0)" if at < slots else "0", plain)
-    page.fill(ones, "1", theme.WHOLE)
-    lengths = page.fill(start.col(width + 1), f"SQRT(SUMSQ({start.down}))", plain)
-    count = page.fill(page.take(1, 1), f"MAX(1,SUMPRODUCT(--({lengths}>1E-9)))", theme.WHOLE)
-    x = page.fill(page.take(m, width), f"IF({lengths.down}>1E-9,{start.each}/{lengths.down},0)", plain)
-    for _ in range((needed + needed // 2 + 6) * (width - 1)):
-        a, b = x.part(0, 0, m, half), x.part(0, half, m, half)
-        u, v = f"({a}^2-{b}^2)", f"({a}*{b})"
-        su, sv = f"MMULT({ones},{u})", f"MMULT({ones},{v})"
-        across = f"MMULT({ones},{u}^2-4*{v}^2)-({su}^2-4*{sv}^2)/{count}+1E-12"
-        up = f"4*(MMULT({ones},{u}*{v})-{su}*{sv}/{count})"
-        angles = page.fill(page.take(1, half), f"ATAN2({across},{up})/4", theme.TINY, array=True)
-        first = f"MMULT({a}*COS({angles})+{b}*SIN({angles}),{seating.part(0, 0, half, width)})"
-        second = f"MMULT({b}*COS({angles})-{a}*SIN({angles}),{seating.part(half, 0, half, width)})"
-        x = page.fill(page.take(m, width), f"{first}+{second}", plain, array=True)
-    # A sweep puts the columns back in their seats.
-    moved = f"SUMXMY2({x},{x.part(-(m + 1) * (width - 1), 0, m, width)})"
-    return Rotated(page.fill(page.take(m, width), f"{x.each}*{lengths.down}", plain), f"{moved}<1E-17")
+    m, plain, needed = loadings.height, theme.RATIO, _steps_needed(today)
+    start = page.take(m, slots)
+    page.fill(start, f"IF({number_across(loadings)}<={kept},{loadings.each},0)", plain)
+    lengths = page.fill(start.col(slots + 1), f"SQRT(SUMSQ({start.down}))", plain)
+    x = page.fill(page.take(m, slots), f"IF({lengths.down}>1E-9,{start.each}/{lengths.down},0)", plain)
+    rotor = _Rotor(page, x, lengths)
+    rotor.climb(max(_FEWEST_STEPS, needed + needed // 2 + 5))
+    is_settled = rotor.refine()
+    return Rotated(page.fill(page.take(m, slots), f"{rotor.x.each}*{lengths.down}", plain), is_settled)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...draft import Identity
-from ...layout.formulas import over_numbers
+from ...layout.formulas import number_across, over_numbers
 from .linear import Regression
 
 
@@ -43,12 +43,11 @@ def of_regression(fit: Regression) -> Iterator[Identity]:
         ),
     ]:
         yield Identity(claim, left, right, scale, subject, work.solvable)
-    for place, at in enumerate(fit.predictors):
-        length, name = work.lengths[place], rows.names[at]
-        product = f"SUMPRODUCT({work.x.col(place)},{fit.residuals.residuals})/{length}"
-        scale = f"SQRT({syy})*{slack}+SQRT(SUMSQ({y}))/10^6"
-        yield Identity("Residuals are uncorrelated with the predictor", product, 0, scale, name, work.solvable)
-        error = f"{fit.standard_error}*SQRT({work.inflations[place]})/{length}"
-        scale = f"({scale})*SQRT({work.inflations[place]})/{length}"
-        when = f"AND({work.solvable},{freedom[1]}>0)"
-        yield Identity("Standard error of a slope = s·√(VIF / Sxx)", fit.errors[place + 1], error, scale, name, when)
+    length, inflation, names = work.lengths.across, work.inflations.across, [rows.names[at] for at in fit.predictors]
+    product = f"SUMPRODUCT({work.x.across},{fit.residuals.residuals})/{length}"
+    scale = f"SQRT({syy})*{slack}+SQRT(SUMSQ({y}))/10^6"
+    yield Identity("Residuals are uncorrelated with the predictor", product, 0, scale, names, work.solvable)
+    shown = f"INDEX({fit.errors},1+{number_across(work.lengths)})"
+    error, scale = f"{fit.standard_error}*SQRT({inflation})/{length}", f"({scale})*SQRT({inflation})/{length}"
+    when = f"AND({work.solvable},{freedom[1]}>0)"
+    yield Identity("Standard error of a slope = s·√(VIF / Sxx)", shown, error, scale, names, when)

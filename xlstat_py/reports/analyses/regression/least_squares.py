@@ -13,8 +13,8 @@ import numpy as np
 from ....values.cells import Cells
 from ...draft import Draft
 from ...layout import theme
-from ...layout.formulas import LARGEST_INFLATION, cross_products, defined, is_invertible
-from ...layout.refs import Ref
+from ...layout.formulas import LARGEST_INFLATION, cross_products, defined, diagonal_of, is_invertible, number_across
+from ...layout.refs import Ref, placed_runs
 from ...rows import Rows
 
 MOST_PREDICTORS = 64
@@ -68,13 +68,17 @@ def write_working(draft: Draft, rows: Rows, predictors: list[int], response: int
     listing = rows.listing(page)
     page.sheet.frozen = (1, 0)
     x, y = listing.columns(names), listing.columns([rows.names[response]])
-    for cells, at in zip([*map(x.col, range(k)), y], [*predictors, response], strict=True):
-        deviation = f"IF({rows.used.down}*{rows.deviations[at]}>0,{rows.x.col(at).down}-{rows.means[at]},0)"
-        page.fill(cells, deviation, theme.measure(rows.spreads[at]))
-    for place, at in enumerate(predictors):
-        page.fill(means[place], rows.means[at], plain)
-        page.fill(slopes[place], shown_slopes[place], plain)
-        page.fill(inflations[place], inverse.cell(place, place), plain)
+    both, order = x.part(0, 0, x.height, k + 1), [*predictors, response]
+    for place, run in placed_runs([rows.x.col(at) for at in order]):
+        mean, spread = (line.col(order[place]).across for line in (rows.means, rows.deviations))
+        styles = [theme.measure(rows.spreads[at]) for at in order[place : place + run.width]]
+        page.fill(
+            both.part(0, place, run.height, run.width), f"IF({rows.used.down}*{spread}>0,{run.each}-{mean},0)", styles
+        )
+    for place, run in placed_runs([rows.means[at] for at in predictors]):
+        page.fill(means.part(0, place, 1, run.width), run.each, plain)
+    page.fill(slopes, f"INDEX({shown_slopes},{number_across(slopes)})", plain)
+    page.fill(inflations, diagonal_of(inverse), plain)
     page.fill(lengths, f"SQRT(SUMSQ({x.across}))", plain)
     page.fill(correlation, defined(f"{cross_products(x)}/{cross_products(lengths)}"), plain, array=True)
     page.fill(inverse, defined(f"MINVERSE({correlation})"), plain, array=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...layout import theme
-from ...layout.formulas import defined
+from ...layout.formulas import defined, number_down
 from ...layout.pages import Page
 from ...layout.refs import Ref
 from ...rows import Rows
@@ -107,20 +107,18 @@ class Regression:
         centre = f"{work.means}/{work.lengths}"
         origin = f"{self.standard_error}*SQRT(1/{rows.n}+SUMPRODUCT(MMULT({centre},{work.inverse}),{centre}))"
         correction = f"SQRT((ROWS({work.y})-{k})/{freedom})*({self.squares[1]}>0)"
-        formulas = [(intercept, origin)]
-        formulas += [(str(work.linest.cell(0, at)), f"{work.linest.cell(1, at)}*{correction}") for at in range(k)[::-1]]
         slopes = rows.spreads[self.response] / rows.spreads[self.predictors]
         sizes = [max(rows.sizes[self.response], np.max(slopes * rows.sizes[self.predictors])), *slopes]
-        for at, (estimate, uncertainty) in enumerate(formulas):
-            style, margin = theme.measure(sizes[at]), f"TINV(1-{self.level},{freedom})*{error[at]}"
-            page.fill(b[at], self._solved(estimate), style)
-            page.fill(error[at], self._solved(uncertainty), style, array=at == 0)
-            page.fill(lower[at], defined(f"{b[at]}-{margin}"), style)
-            page.fill(upper[at], defined(f"{b[at]}+{margin}"), style)
-            if at:
-                page.fill(inflations[at], self._solved(str(work.inflations[at - 1])), theme.STATISTIC)
-                beta = f"{b[at]}*{work.lengths[at - 1]}/SQRT({self.squares[2]})"
-                page.fill(standardised[at], defined(beta), theme.RATIO)
+        styles, rest, number = list(map(theme.measure, sizes)), table.part(1, 0, k, table.width), number_down(b[1])
+        page.fill(b[0], self._solved(intercept), styles[0])
+        page.fill(error[0], self._solved(origin), styles[0], array=True)
+        page.fill(rest.col(0), self._solved(f"INDEX({work.linest},1,{k + 1}-{number})"), styles[1:])
+        page.fill(rest.col(1), self._solved(f"INDEX({work.linest},2,{k + 1}-{number})*{correction}"), styles[1:])
+        for limits, sign in ((lower, "-"), (upper, "+")):
+            page.fill(limits, defined(f"{b.down}{sign}TINV(1-{self.level},{freedom})*{error.down}"), styles)
+        page.fill(rest.col(6), self._solved(f"INDEX({work.inflations},{number})"), theme.STATISTIC)
+        beta = f"{b[1].down}*INDEX({work.lengths},{number})/SQRT({self.squares[2]})"
+        page.fill(rest.col(7), defined(beta), theme.RATIO)
         page.write(table.part(0, 6, 1, 2), [None, None], theme.GENERAL)
         page.fill(t, defined(f"{b.each}/{error.each}"), theme.STATISTIC)
         page.fill(p, defined(f"TDIST(ABS({t.each}),{freedom},2)"), theme.PROBABILITY)

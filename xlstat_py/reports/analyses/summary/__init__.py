@@ -12,7 +12,7 @@ from ...analysis import Analysis
 from ...draft import Identity
 from ...layout import theme
 from ...layout.formulas import defined, over_numbers
-from ...layout.refs import Ref, runs
+from ...layout.refs import Ref, placed_runs
 from ...layout.wording import fixed, name_of, rounded
 from ...rows import Rows
 from .histograms import write_histograms
@@ -85,11 +85,10 @@ def _write(rows: Rows) -> None:
     page.freeze(1)
     styles, lines = [_styles(variable.numbers) for variable in rows.variables], {}
     for key, label, formula, kind in _STATISTICS:
-        lines[key], at = page.labelled([say(label)], rows.m), 0
-        for run in runs([variable.cells for variable in rows.variables]):
+        lines[key] = page.labelled([say(label)], rows.m)
+        for at, run in placed_runs([variable.cells for variable in rows.variables]):
             text = defined(formula.format(x=run.across, total=rows.source.total))
             page.fill(lines[key].part(0, at, 1, run.width), text, [own[kind] for own in styles[at : at + run.width]])
-            at += run.width
     page.row += 1
     page.sentence(say("The coefficient of variation uses the sample standard deviation."))
     page.sentence(say("A dash marks what is not defined. Skewness needs three numbers that vary, and kurtosis four."))
@@ -114,8 +113,9 @@ def _find(rows: Rows, lines: dict[str, Ref]) -> None:
 
 def _identities(rows: Rows, summary: dict[str, Ref]) -> Iterator[Identity]:
     a, b, c = rows.draft.trials
-    for at, (name, x, _) in enumerate(rows.variables):
-        n, mean, sxx = (summary[key][at] for key in ("n", "mean", "total_variation"))
+    for at, run in placed_runs([variable.cells for variable in rows.variables]):
+        x, names = run.across, rows.names[at : at + run.width]
+        n, mean, sxx = (summary[key].col(at).across for key in ("n", "mean", "total_variation"))
         squares, y = f"SUMSQ({x})", over_numbers(x, f"{b}*{x}-{a}")
         about_c, parts = f"SUM({over_numbers(x, f'({x}-{c})^2')})", f"{sxx}+{n}*({mean}-{c})^2"
         y_squares = f"{b}^2*{squares}+{n}*{a}^2"
@@ -126,7 +126,7 @@ def _identities(rows: Rows, summary: dict[str, Ref]) -> Iterator[Identity]:
             ("For y = bx − a: Syy = b²·Sxx", f"DEVSQ({y})", f"{b}^2*{sxx}", y_squares),
             ("Sxx = Σx² − n·x̄²", sxx, f"{squares}-{n}*{mean}^2", squares),
         ]:
-            yield Identity(claim, left, right, scale, name, f"COUNT({x})>0")
+            yield Identity(claim, left, right, scale, names, f"COUNT({x})>0", left_is_array=left != sxx)
 
 
 ANALYSIS = Analysis("summary", "Summary statistics", _write)
