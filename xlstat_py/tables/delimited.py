@@ -38,9 +38,9 @@ def _detect(data: bytes, region: str | None) -> str | None:
 
     page = None if region is None else region_named(region).code_page
     pages = [_WIDER_PAGES.get(page, page)] if page else list(_CODE_PAGES)
-    if not data.isascii() and b"\0" not in data:
+    if b"\0" not in data:
         # Numbers say nothing of the encoding, but would dilute the confidence.
-        data = b" ".join(dict.fromkeys(_FOREIGN_WORDS.findall(data))) + b" "
+        data = b"".join(word + b" " for word in dict.fromkeys(() if data.isascii() else _FOREIGN_WORDS.findall(data)))
     found = chardet.detect_all(
         data,
         ignore_threshold=True,

@@ -7,11 +7,10 @@ from functools import cache
 from itertools import groupby, product, starmap
 
 import numpy as np
-from openpyxl import styles
 
 from ...api.workspace import Workspace
 from ...editing import formats, page
-from ...editing.charts import add_chart
+from ...editing.charts import EMU_PER_PIXEL, place_chart
 from ...editing.filling import EmptySheet, new_sheets
 from ...model.blocks import Mode
 from ...model.sheet import Sheet
@@ -22,7 +21,7 @@ from ...syntax.shape import Params, Shape
 from ...syntax.skeletons import END, Skeletons
 from ...values.cells import Cells, Scalar, tidy_cells
 from ...values.text_pool import TextPool
-from .charts import native_chart
+from .chart_xml import chart_xml
 from .printing import printing_of
 from .sheets import ROW_POINTS, Constants, Formulas, NewSheet, Style, Typeface
 
@@ -32,24 +31,25 @@ _WIDEST_REPEATED = 50
 
 @cache
 def _look(style: Style, face: Typeface) -> Look:
-    rule = styles.Side("thin", f"FF{style.rule}") if style.rule else None
-    return formats.look_of(
+    letters = f'{"<b/>" * style.bold}<sz val="{face.size + style.larger}"/><color rgb="FF{style.color}"/>'
+    fill = f'<patternFill patternType="solid"><fgColor rgb="FF{style.fill}"/></patternFill>'
+    rule = f'<bottom style="thin"><color rgb="FF{style.rule}"/></bottom>'
+    sides = f'horizontal="{style.align}" vertical="{"top" if style.at_top else "center"}"'
+    return Look(
         style.number_format,
-        font=styles.Font(face.name, face.size + style.larger, style.bold, color=f"FF{style.color}"),
-        fill=styles.PatternFill("solid", f"FF{style.fill}") if style.fill else styles.PatternFill(),
-        border=styles.Border(bottom=rule),
-        alignment=styles.Alignment(
-            style.align, "top" if style.at_top else "center", wrap_text=style.wrap, indent=style.indent
-        ),
+        f'<font>{letters}<name val="{face.name}"/></font>',
+        f"<fill>{fill if style.fill else '<patternFill/>'}</fill>",
+        f"<border>{rule if style.rule else ''}</border>",
+        f'<alignment {sides} wrapText="{style.wrap:d}" indent="{style.indent}"/>',
     )
 
 
 def _overlay(style: Style) -> Look:
     """A style's number format if it has one, and otherwise its colours."""
     if style.number_format != "General":
-        return formats.look_of(style.number_format)
-    fill = styles.PatternFill(bgColor=f"FF{style.fill}") if style.fill else None
-    return formats.look_of(font=styles.Font(color=f"FF{style.color}"), fill=fill)
+        return Look(style.number_format)
+    fill = f'<fill><patternFill><bgColor rgb="FF{style.fill}"/></patternFill></fill>' if style.fill else ""
+    return Look(font=f'<font><color rgb="FF{style.color}"/></font>', fill=fill)
 
 
 def _parsed(drafts: Sequence[NewSheet]) -> Iterator[tuple[Shape, Params]]:
@@ -123,8 +123,8 @@ def publish_layout(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
     with space.working():
         _lay_out(space, sheet, draft)
         for chart in draft.charts:
-            col, offset = chart.anchor
-            add_chart(space.model, sheet, Rect.cell(chart.row, col), native_chart(chart), offset)
+            (col, offset), (width, height) = chart.anchor, (pixels * EMU_PER_PIXEL for pixels in chart.size)
+            place_chart(space.model, sheet, Rect.cell(chart.row, col), chart_xml(chart), (width, height), offset)
 
 
 def publish(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:

@@ -59,16 +59,16 @@ class _Rotor:
     def array(self, height: int, width: int, formula: str) -> Ref:
         return self.page.fill(self.page.take(height, width), formula, theme.RATIO, array=True)
 
-    @property
-    def centred_squares(self) -> str:
-        return f"MMULT({self.centring},{self.x}^2)"
+    def centred_squares(self) -> Ref:
+        return self.array(self.x.height, self.k, f"MMULT({self.centring},{self.x}*{self.x})")
 
     def best_angles(self) -> str:
-        x, c = self.x, self.centred_squares
-        sums = f"MMULT({self.ones},{c}^2)"
-        products = f"MMULT(TRANSPOSE({x}^2),2*{c}+4*{x}^2)-4*{cross_products(x)}^2/{self.count}"
-        up = f"4*(MMULT(TRANSPOSE({x}*{c}),{x})-MMULT(TRANSPOSE({x}),{x}*{c}))"
-        return f"ATAN2({sums}+TRANSPOSE({sums})-({products})+1E-12,{up})*{self.upper}/4"
+        """Each times four."""
+        x, c = self.x, self.centred_squares()
+        sums, moments = f"MMULT({self.ones},{c}*{c})", self.array(self.k, self.k, f"MMULT(TRANSPOSE({x}*{c}),{x})")
+        products = f"MMULT(TRANSPOSE({x}*{x}),{c}/2+{x}*{x})"
+        across = f"({sums}+TRANSPOSE({sums})+1E-12)/4-{products}+{cross_products(x)}^2/{self.count}"
+        return f"ATAN2({across},{moments}-TRANSPOSE({moments}))*{self.upper}"
 
     def turn(self, angles: Ref) -> None:
         """By Cayley's transform, which is a rotation whatever the angles."""
@@ -78,7 +78,7 @@ class _Rotor:
     def climb(self, steps: int) -> None:
         angles = self.array(self.k, self.k, "0")
         for _ in range(steps):
-            self.turn(angles := self.array(self.k, self.k, f"{_SHARE}*{self.best_angles()}+{_MOMENTUM}*{angles}"))
+            self.turn(angles := self.array(self.k, self.k, f"{_SHARE / 4}*{self.best_angles()}+{_MOMENTUM}*{angles}"))
 
     def refine(self) -> str:
         """Returns the condition that it has come to rest, and at a top rather than a saddle."""
@@ -103,7 +103,7 @@ class _Rotor:
         idle = f"{unit_matrix(fold.part(0, 0, pairs, pairs))}*MMULT(1*(MMULT({ones},{self.x}^2)<1E-18),{a1}+{b1})"
         padding = self.array(pairs, pairs, idle)
         for _ in range(_NEWTON_STEPS):
-            x, c = self.x, self.centred_squares
+            x, c = self.x, self.centred_squares()
             m, u = self.array(k, k, f"MMULT(TRANSPOSE({x}*{c}),{x})"), f"MMULT({x},{b})"
             sums = f"MMULT({ones},MMULT({x},{a})*{u})"
             bend = f"MMULT(TRANSPOSE({b}),MMULT({m}+TRANSPOSE({m}),{b}))/2+2*{cross_products(sums)}/{count}-MMULT(TRANSPOSE({u}*MMULT(2*{x}^2+{c},{a})),{u})"

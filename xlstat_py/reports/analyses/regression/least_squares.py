@@ -77,7 +77,7 @@ def write_working(draft: Draft, rows: Rows, predictors: list[int], response: int
         )
     for place, run in placed_runs([rows.means[at] for at in predictors]):
         page.fill(means.part(0, place, 1, run.width), run.each, plain)
-    page.fill(slopes, f"INDEX({shown_slopes},{number_across(slopes)})", plain)
+    page.fill(slopes, f"INDEX({shown_slopes},{number_across(lengths)})", plain)
     page.fill(inflations, diagonal_of(inverse), plain)
     page.fill(lengths, f"SQRT(SUMSQ({x.across}))", plain)
     page.fill(correlation, defined(f"{cross_products(x)}/{cross_products(lengths)}"), plain, array=True)

@@ -109,7 +109,11 @@ class Regression:
         correction = f"SQRT((ROWS({work.y})-{k})/{freedom})*({self.squares[1]}>0)"
         slopes = rows.spreads[self.response] / rows.spreads[self.predictors]
         sizes = [max(rows.sizes[self.response], np.max(slopes * rows.sizes[self.predictors])), *slopes]
-        styles, rest, number = list(map(theme.measure, sizes)), table.part(1, 0, k, table.width), number_down(b[1])
+        styles, rest, number = (
+            list(map(theme.measure, sizes)),
+            table.part(1, 0, k, table.width),
+            number_down(table.cell(1, -1)),
+        )
         page.fill(b[0], self._solved(intercept), styles[0])
         page.fill(error[0], self._solved(origin), styles[0], array=True)
         page.fill(rest.col(0), self._solved(f"INDEX({work.linest},1,{k + 1}-{number})"), styles[1:])
