@@ -28,14 +28,15 @@ class Built:
     ) -> None:
         space = self._space = workspace_of(book)
         self._pool = space.environment.pool
-        pages = [*filter(None, [data]), *pages]
-        sheets = publish_cells(space, [page.finished() for page in pages], FONTS[draft.options.lang])
         # The reader will edit the sheet of data, so a later report must not replace it.
-        mark_replaceable(space.calculator, sheets[bool(data) :])
+        mark_replaceable(space.calculator, [page.name for page in pages])
         for name, cells in draft.names.items():
             define_name(space.calculator, name, str(cells))
         for name, cells in kept.items():
             define_name(space.calculator, name, str(cells), hidden=True)
+        # After the names, each of which makes all the formulas that there are pending.
+        pages = [*filter(None, [data]), *pages]
+        sheets = publish_cells(space, [page.finished() for page in pages], FONTS[draft.options.lang])
         open_on(space.model, sheets[bool(data)])
         self.uncalculated = [cell for cell in book.calculate() if not cell.kept]
         for labelling in draft.labellings:

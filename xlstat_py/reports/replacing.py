@@ -23,9 +23,9 @@ _MARKS = _MARK, f"_{_MARK}"
 """Version 0.1 wrote the second, but Office reserves the names that start with _xl."""
 
 
-def mark_replaceable(calculator: Calculator, sheets: Iterable[Sheet]) -> None:
-    for sheet in sheets:
-        define_name(calculator, f"{_MARK}{sheet.position + 1}", f"{quote_sheet(sheet.name)}!$A$1", hidden=True)
+def mark_replaceable(calculator: Calculator, sheets: Iterable[str]) -> None:
+    for number, sheet in enumerate(sheets, 1):
+        define_name(calculator, f"{_MARK}{number}", f"{quote_sheet(sheet)}!$A$1", hidden=True)
 
 
 def remove_earlier_report(calculator: Calculator, own_names: Iterable[str]) -> tuple[list[str], list[str]]:

@@ -47,11 +47,6 @@ def _holds_numbers(looks: Ints) -> bool:
     return bool(figures and figures >= np.count_nonzero(looks == WORDS))
 
 
-def _are_all(values: list[Scalar], kind: type) -> bool:
-    """A long column is mostly of one kind, and then needs no test of each value."""
-    return set(map(type, values)) == {kind}
-
-
 def _is_doubtful(body: RawCells, place: tuple[int, int]) -> bool:
     """Whether the mark in a text that reads both ways needs evidence. Beside 378, even 1.488 may be a thousand."""
     if "," in body.values[place] or body.separator == ";":
@@ -64,8 +59,7 @@ def _decimal_marks(body: RawCells, looks: Ints) -> list[str]:
     """Each column's mark: the one that its own numbers need, or else the one that the other columns need."""
     evidence = []
     for col in range(looks.shape[1]):
-        texts = body.values[:, col].tolist() if _holds_numbers(looks[:, col]) else []
-        rows = decimal_evidence(texts if _are_all(texts, str) else [v if isinstance(v, str) else "" for v in texts])
+        rows = decimal_evidence(body.values[:, col].tolist() if _holds_numbers(looks[:, col]) else [])
         evidence.append({mark: (row, col) for mark, row in rows.items()})
 
     def cite(place: tuple[int, int]) -> str:
@@ -90,25 +84,25 @@ def _decimal_marks(body: RawCells, looks: Ints) -> list[str]:
 
 
 def _column(name: str, values: list[Scalar], looks: Ints, position: int, decimal: str) -> Column:
-    read: list[Any] = []
-    if not (looks == FIGURE).any():
-        read = [None] * len(values)
-    for run, lines in plain_runs(values[len(read) :], decimal):
+    read: list[Any] = [] if (looks == FIGURE).any() else [None] * len(values)
+    runs = list(plain_runs(values[len(read) :], decimal))
+    for run, lines in runs:
         if lines:
-            read += map(float, run if decimal == "." else lines.replace(",", ".").split())
+            read += map(float, lines.replace(",", ".").split())
         else:
             read += [read_number(value, decimal) if isinstance(value, str) else value for value in run]
     texts: list[Any] = values
-    if _are_all(read, float) and _are_all(values, str):
-        numbers = np.array(read)
+    spelling: Spelling | None
+    if runs and all(lines for _, lines in runs):
+        numbers, spelling = np.array(read), Spelling.of([lines for _, lines in runs], decimal)
     else:
         numbers = np.array([value if isinstance(value, float) else np.nan for value in read])
         texts = [
             text for text, number in zip(values, read, strict=True) if isinstance(text, str) and number is not None
         ]
-    spelling = Spelling.of(texts, decimal) if texts else None
+        spelling = Spelling.of(texts, decimal) if texts else None
     # Postcodes and the like would lose their zeros.
-    are_codes = any(map(_CODE.fullmatch, texts)) and all(map(str.isdigit, texts)) and len(set(map(len, texts))) == 1
+    are_codes = all(map(str.isdigit, texts)) and any(map(_CODE.fullmatch, texts)) and len(set(map(len, texts))) == 1
     if are_codes or not _holds_numbers(looks):
         kept = [None if isinstance(value, str) and not value.strip() else value for value in values]
         return Column(name, Kind.TEXT if looks.any() else Kind.EMPTY, kept, numbers, position, spelling)

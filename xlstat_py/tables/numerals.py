@@ -65,6 +65,8 @@ def is_missing(text: str) -> bool:
 def read_number(text: str, decimal: str) -> float | None:
     if decimal == "." and _PLAIN.fullmatch(text):
         return float(text)
+    if text[:1].isalpha() and text[0] not in _CURRENCIES and not _CURRENCY_WORD.match(text):
+        return None
     grammar = _GRAMMARS[decimal]
     match = grammar.fullmatch(text.translate(_TO_ASCII).strip())
     if not match and _HAS_CURRENCY_WORD.search(text):
@@ -79,6 +81,14 @@ def read_number(text: str, decimal: str) -> float | None:
     return -number if match["open"] or match["minus"] or match["sign"] == "-" else number
 
 
+def in_lines(values: list[Any]) -> str:
+    """Nothing unless they are all text."""
+    try:
+        return "\n".join(values) + "\n"
+    except TypeError:
+        return ""
+
+
 def plain_runs(values: list[Any], marks: str) -> Iterator[tuple[list[Any], str]]:
     """The values in runs. Where a run is all text such as -12.5, with one of the marks, also that text in lines.
 
@@ -86,7 +96,7 @@ def plain_runs(values: list[Any], marks: str) -> Iterator[tuple[list[Any], str]]
     """
     for start in range(0, len(values), _RUN):
         run = values[start : start + _RUN]
-        lines = "\n".join(run) + "\n" if set(map(type, run)) == {str} else ""
+        lines = in_lines(run)
         is_plain = lines.count("\n") == len(run) and any(_PLAIN_LINES[mark].fullmatch(lines) for mark in marks)
         yield run, lines * is_plain
 
@@ -96,10 +106,11 @@ def is_numeral(text: str) -> bool:
     return read_number(text, ".") is not None or (may_have_mark and read_number(text, ",") is not None)
 
 
-def decimal_evidence(texts: list[str]) -> dict[str, int]:
+def decimal_evidence(values: list[Any]) -> dict[str, int]:
     """The place of the first text that can be read with only a point ("."), only a comma (","), or both ("?")."""
     found: dict[str, int] = {}
-    marks = set(filter("".join(texts).__contains__, _OTHER_MARK))
+    texts = values if (lines := in_lines(values)) else [value if isinstance(value, str) else "" for value in values]
+    marks = set(filter((lines or "".join(texts)).__contains__, _OTHER_MARK))
     for at, text in enumerate(texts):
         if len(marks) < 2 and marks <= found.keys():
             break

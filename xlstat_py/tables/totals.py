@@ -30,6 +30,7 @@ _IS_TOTAL, _IS_STATISTIC, _MAY_BE_SUMMARY = (
 )
 _WITH_TOTAL = re.compile(rf"(?<![a-z])({_TOTAL})(?![a-z])", re.IGNORECASE)
 _SUBTOTAL = re.compile(r"sub-?total|zwischensumme|小[计計]", re.IGNORECASE)
+_DIGITS = re.compile("[0-9]+")
 _MOST_SUMMARY_ROWS, _FEW_ROWS = 15, 2
 _BARELY = 1e-9
 _NO_ACCIDENT = 4
@@ -136,10 +137,11 @@ class Totals:
 
     def first_subtotal(self) -> int | None:
         """A row amid the data that is called a subtotal, or is called a total and is the sum of the rows above."""
-        for row, label in enumerate(self._labels or []):
-            if isinstance(label, str) and (
-                _SUBTOTAL.search(label) or (_WITH_TOTAL.search(label) and self._adds_up(row))
-            ):
+        texts = {row: label for row, label in enumerate(self._labels or []) if isinstance(label, str)}
+        # Most labels differ only in their digits, and tell nothing by them.
+        stems = "\n".join(set(_DIGITS.sub("0", "\0".join(texts.values())).split("\0")))
+        for row, label in texts.items() if _SUBTOTAL.search(stems) or _WITH_TOTAL.search(stems) else ():
+            if _SUBTOTAL.search(label) or (_WITH_TOTAL.search(label) and self._adds_up(row)):
                 return row
         return None
 
