@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy import stats
+from sklearn import datasets
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import xlstat_py as xl
@@ -142,11 +143,31 @@ def test_rotation_and_the_composite_score(keep, kept):
     close(pca["trial_variance"], np.corrcoef(x.T).sum() / 7)
 
 
+@pytest.mark.filterwarnings("ignore:divide by zero encountered in log10")  # In statsmodels, for one component.
+@pytest.mark.parametrize("kept", [1, 5, 12])
+def test_rotation_follows_an_edit_and_one_more_component(kept):
+    x = datasets.load_wine().data
+    book = xl.load(xl.report(x, keep=kept, rotate=True, only="pca").data)
+    close(book["Rotated_Loadings"], public.varimax(x, kept))
+    x[:20] = x[:20] * np.random.default_rng(0).uniform(0.7, 1.3, (20, 13))
+    book["Data!A2"], book["PCA!B10"] = x[:20].tolist(), kept + 1
+    close(book["Rotated_Loadings"], public.varimax(x, kept + 1)[:, :kept])
+
+
+def test_rotation_leaves_a_start_at_which_it_has_no_slope():
+    """Two variables load alike on the components, which is the worst that they can do."""
+    x = WINE.iloc[:, :2].to_numpy()
+    half = np.arcsin(np.corrcoef(x.T)[0, 1]) / 2
+    loadings = xl.report(x, keep=2, rotate=True, only="pca").pca["rotated_loadings"]
+    close(np.sort(loadings), [[np.sin(half), np.cos(half)]] * 2)
+
+
 def test_reliability():
     items = ["educ", "income", "selfLR", "TVnews"]
     result, x = xl.report(ELECTION, scale="educ:TVnews", only="scale,checks"), ELECTION[items].dropna().to_numpy()
     rests = [np.delete(x, at, axis=1) for at in range(4)]
     close(result.scale["alpha"], public.alpha(x))
+    close(result.scale["standardized_alpha"], public.alpha(stats.zscore(x)))
     close(result.scale["alpha_if_deleted"], list(map(public.alpha, rests)))
     close(result.scale["item_rest_correlations"], [stats.pearsonr(x[:, at], rests[at].sum(1))[0] for at in range(4)])
     assert result.ok

@@ -1,6 +1,7 @@
 """What a report does unasked, what it warns of, and what it remembers."""
 
 import io
+import re
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -11,6 +12,7 @@ import pytest
 import statsmodels.api as sm
 
 import xlstat_py as xl
+from tests.packages import unzipped
 from tests.reports.public_data import close
 from tests.reports.test_awkward import has_errors, sentences
 
@@ -102,6 +104,7 @@ WARNINGS = {
     "only one group": ({**TABLE, "kind": ["x"] * 12}, {"by": "kind"}),
     "only one value": ({**TABLE, "kind": ["x"] * 11 + ["y"]}, {"by": "kind"}),
     "does not vary within": ({"a": [0.1, 0.7, 0.3] * 4, "kind": TABLE["kind"]}, {"by": "kind"}),
+    "b dominates their sum": ({"a": A, "b": 100 * B}, {"scale": "a,b", "only": "scale,checks"}),
     "There is no α": ({"a": A, "b": -A}, {"scale": "a,b", "only": "scale,checks"}),
     "as many different rows": ({"a": [1, 2] * 3}, {"clusters": 3, "only": "clusters,checks"}),
 }
@@ -148,6 +151,26 @@ def test_the_look():
         "0",
         '[<0.001]"<0.001',
     )
+
+
+def test_a_wide_sheet_prints_group_by_group_and_has_its_title_once():
+    sheet = openpyxl.load_workbook(io.BytesIO(xl.report(np.eye(12, 9), only="standardized").data))["Standardized"]
+    assert [each.id for each in sheet.col_breaks.brk] == [11, 21]
+    assert sheet["L4"].value.startswith("Range standardisation") and sheet["V4"].value.startswith("Range normalisation")
+    assert sheet.print_area == "'Standardized'!$A$1:$K$19,'Standardized'!$L$4:$AD$19"
+
+
+def test_the_first_sheet_draws_the_variable_that_differs_most():
+    def drawn(data):
+        chart = unzipped(data)["xl/charts/chart1.xml"].decode()
+        title, heights = (re.search(rf"<c:{tag}>.*?</c:{tag}>", chart)[0] for tag in ("title", "yVal"))
+        return re.search("<c:v>(.*?)<", title)[1], max(map(float, re.findall("<c:v>(.*?)<", heights)))
+
+    data = xl.report({"a": [1, 5, 3, 2, 4, 3], "b": [7, 8, 9, 1, 2, 3], "kind": list("xxxyyy")}, by="kind").data
+    assert drawn(data) == ("b", 9)
+    book = xl.load(data)
+    book["Data!A2:A4"] = [[50], [51], [52]]
+    assert drawn(book.to_bytes()) == ("a", 52)
 
 
 def test_a_long_table_has_its_z_scores_without_the_sheet(monkeypatch):

@@ -200,6 +200,13 @@ def test_a_check_fails_when_a_result_is_overwritten(report, name, value):
     assert book["Checks_Passed"] is False
 
 
+def test_a_failing_check_names_its_variable(report):
+    book = xl.load(report)
+    book["Summary!D11"] = 1
+    failing = [row[1] for row in book["Checks!A1:G80"] if row[6] == "FAIL"]
+    assert failing == ["Column C, …"] * 3
+
+
 def test_the_threshold_can_be_changed(report):
     book = xl.load(report)
     assert book["PCA!A9:B10"][0] == ["Threshold", 0.95]

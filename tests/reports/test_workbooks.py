@@ -198,7 +198,7 @@ def test_no_name_is_one_that_office_reserves():
     names = re.findall(
         r'definedName name="([^"]*)"', unzipped(xl.report(CSV.encode()).data)["xl/workbook.xml"].decode()
     )
-    assert {name for name in names if name.lower().startswith("_xl")} == {"_xlnm.Print_Titles"}
+    assert {name for name in names if name.lower().startswith("_xl")} == {"_xlnm.Print_Titles", "_xlnm.Print_Area"}
 
 
 @needs_shared

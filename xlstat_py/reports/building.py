@@ -27,7 +27,7 @@ class Built:
         self, book: Workbook, draft: Draft, pages: list[Page], data: Page | None, kept: dict[str, Ref]
     ) -> None:
         space = self._space = workspace_of(book)
-        self._pool = space.environment.pool
+        self._pool, face = space.environment.pool, FONTS[draft.options.lang]
         # The reader will edit the sheet of data, so a later report must not replace it.
         mark_replaceable(space.calculator, [page.name for page in pages])
         for name, cells in draft.names.items():
@@ -36,13 +36,13 @@ class Built:
             define_name(space.calculator, name, str(cells), hidden=True)
         # After the names, each of which makes all the formulas that there are pending.
         pages = [*filter(None, [data]), *pages]
-        sheets = publish_cells(space, [page.finished() for page in pages], FONTS[draft.options.lang])
+        sheets = publish_cells(space, [page.finished() for page in pages], face)
         open_on(space.model, sheets[bool(data)])
         self.uncalculated = [cell for cell in book.calculate() if not cell.kept]
         for labelling in draft.labellings:
             labelling.place(self._values)
         for sheet, page in zip(sheets, pages, strict=True):
-            publish_layout(space, sheet, page.fitted(lambda cell: self.sentences([cell])))
+            publish_layout(space, sheet, page.fitted(lambda cell: self.sentences([cell]), face))
 
     def cells(self, ref: Ref) -> Cells:
         return self._space.model.existing_sheet(ref.sheet).read(ref.rect)

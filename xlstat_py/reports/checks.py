@@ -20,7 +20,7 @@ class Figures(TypedDict, total=False):
 
 
 _LONGEST_SUBJECT = 26
-_SIDE = theme.number("0.000")
+_SIDE = theme.number("#,##0.000")
 
 
 def write_checks(rows: Rows) -> None:
@@ -50,6 +50,8 @@ class _Checks:
         titles = ["Applied to", "Left side", "Right side", "Difference", "Tolerance", "Verdict"]
         page.header(say("Identity"), [say(title) for title in titles])
         page.freeze(repeat=True)
+        for col in (2, 3):
+            page.make_room(["-9,999,999.0"], col)
         page.section(say("Constants to try: the identities hold for any"))
         trials = draft.setting(page, page.labelled(list("abc"), 1), "trials", [3.0, 2.0, 10.0], theme.GENERAL)
         draft.trials = trials[0], trials[1], trials[2]

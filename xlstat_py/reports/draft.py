@@ -14,7 +14,7 @@ from .choices import Choices
 from .labels import translate
 from .layout import theme
 from .layout.charts import Chart
-from .layout.pages import Page
+from .layout.pages import COLUMN_WIDTH, Page
 from .layout.plots import Labelling
 from .layout.refs import Ref
 from .layout.wording import Live, filled_in
@@ -117,7 +117,7 @@ class Draft:
     def working(self, name: str) -> Page:
         page = Page(self.free_name(self.say(name)), theme.GREY)
         page.title(page.name)
-        page.sheet.is_hidden = True
+        page.sheet.is_hidden, page.column_width = True, COLUMN_WIDTH
         self.workings.append(page)
         return page
 

@@ -14,9 +14,9 @@ from ..values.cells import MAX_TEXT_LENGTH
 from ..values.errors import InputError
 from .labels import FONTS
 from .layout import theme
-from .layout.pages import text_width
 from .layout.publishing import publish
 from .layout.sheets import Constants, NewSheet, Style
+from .layout.widths import text_width
 
 PROSE = Style(rule=theme.LIGHT, align="left", wrap=True)
 _LINE_POINTS, _MOST_LINES = 15, 25

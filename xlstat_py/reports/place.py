@@ -63,6 +63,7 @@ def data_page(draft: Draft, table: Dataset, selection: Selection) -> tuple[Page,
         values = _with_numbers(column) if is_analysed and column.kind is not Kind.NUMBERS else column.values
         if is_analysed or column.kind is Kind.NUMBERS:
             page.column_titles(header[at], [column.name])
+            page.make_room([f"{value:.8g}" for value in values[:100] if isinstance(value, float)], at)
             style = theme.GENERAL
         else:
             page.write(header[at], [column.name], theme.LEFT_HEADER._replace(indent=int(at > 0)))

@@ -73,7 +73,7 @@ class Rows:
         return f'IF({self.used.down}=1,{formula},"")'
 
     def z_score(self, at: int) -> str:
-        """To be copied down, and across for the next variables. It is 0 in a row that is left out, and for a constant."""
+        """To be copied down and across. It is 0 in a row that is left out, and for a constant."""
         x, mean, deviation = self.x.col(at).each, self.means.col(at).across, self.deviations.col(at).across
         return f"IF({self.used.down}*{deviation}>0,({x}-{mean})/{deviation},0)"
 

@@ -42,7 +42,8 @@ def write_results(path: str, columns: list[ResultColumn]) -> None:
             file.write(delimited((map(field, row) for row in rows), delimiter))
         return
     from .layout import theme
-    from .layout.pages import COLUMN_WIDTH, text_width
+    from .layout.pages import COLUMN_WIDTH
+    from .layout.widths import text_width
     from .lists import ListColumn, write_lists
 
     listed = [

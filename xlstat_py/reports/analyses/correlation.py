@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple, TypedDict
+
+import numpy as np
 
 from ...values.cells import Cells
 from ..analysis import Analysis
@@ -42,10 +45,12 @@ def _write_matrices(rows: Rows, page: Page) -> Matrices:
     draft, x, deviations = rows.draft, rows.x, rows.deviations
     covariance = page.matrix(draft.say("Covariance"), rows.names, rows.names)
     correlation = page.matrix(draft.say("Correlation"), rows.names, rows.names)
-    styles = [theme.measure(spread * min(spread * 100, rows.spreads.max())) for spread in rows.spreads]
+    # Only the order of magnitude counts, and a matrix may have a million entries.
+    measure, sizes = cache(theme.measure), np.outer(rows.spreads, rows.spreads)
+    sizes = np.where(sizes > 0, 2 * 10 ** np.floor(np.log10(sizes.clip(1e-300))), 0)
     for at in range(rows.m):
         pair = f"({x.col(at)},{x.across})"
-        page.fill(covariance.row(at), defined(draft.divisor.covariance + pair), styles)
+        page.fill(covariance.row(at), defined(draft.divisor.covariance + pair), list(map(measure, sizes[at].tolist())))
         page.fill(correlation.row(at), f"IF({deviations[at]}*{deviations.across}>0,CORREL{pair},{DASH})", theme.RATIO)
     page.shade(correlation, theme.CORRELATION_SCALE)
     draft.names["Correlation_Matrix"] = correlation
@@ -60,11 +65,11 @@ def _write(rows: Rows) -> None:
     page.freeze()
     matrices = _write_matrices(rows, page)
     r, n = matrices.correlation.each, rows.n
-    p_values = page.matrix(say("p-value of the correlation (two-sided t test)"), names, names)
+    p_values = page.matrix(say("p-value (two-sided t test)"), names, names)
     off_diagonal = f"NOT(EXACT({p_values.part(0, -1, 1, 1).down},{p_values.part(-1, 0, 1, 1).across}))"
     tail = f"IF({r}^2>=1,0,TDIST(ABS({r})*SQRT(({n}-2)/(1-{r}^2)),{n}-2,2))"
     page.fill(p_values, defined(tail, f"AND({n}>2,{off_diagonal})"), theme.PROBABILITY)
-    angles = page.matrix(say("Angle between the centred columns, whose cosine is the correlation"), names, names)
+    angles = page.matrix(say("Angle between the centred columns"), names, names)
     page.fill(angles, f"IF(ISNUMBER({r}),DEGREES(ACOS(MAX(-1,MIN(1,{r})))),{DASH})", theme.DEGREES)
     rows.warn_of_constants(page)
     draft.publish("correlation", 2, p_values=p_values, angles=angles)

@@ -59,9 +59,13 @@ def _write(rows: Rows) -> None:
     ]
     matrices = {}
     heading = theme.HEADER._replace(number_format=rows.label_style.number_format)
-    page.fit_header(listing.line(moments, -1), rows.longest_labels)
+    labels = rows.selection.labels.values[:compared] if rows.selection.labels else []
     for key, title, formula, style in measures:
         cells = matrices[key] = listing.untitled(compared, title).part(0, 0, compared, compared)
+        # Today's labels only size the columns, and then give way to formulas.
+        page.column_titles(
+            listing.line(cells, -1), [str(each or "") for each in [*labels, *[""] * compared][:compared]]
+        )
         for at in range(compared):
             page.fill(listing.line(cells, -1)[at], listing.labels[at], heading)
             pair = defined(formula.format(a=x.down, b=x.row(at)))

@@ -14,12 +14,13 @@ from ..layout.formulas import defined
 from ..layout.wording import fixed, name_of, whole
 from ..rows import Rows, complete_rows
 
-LOW_ALPHA = 0.7
+LOW_ALPHA, _UNEVEN = 0.7, 3
 
 
 class Figures(TypedDict, total=False):
     items: list[str]
     alpha: float
+    standardized_alpha: float
     alpha_if_deleted: Cells
     item_rest_correlations: Cells
     """Of each item with the sum of the others."""
@@ -46,7 +47,16 @@ def _write(all_rows: Rows) -> None:
 
     formula = defined(f"{k}/{k - 1}*(1-{trace}/{total})", f"{total}>1E-12*{trace}")
     alpha = draft.names["Cronbach_Alpha"] = page.line(say("Cronbach's α"), formula, theme.RATIO._replace(bold=True))
+    r_sum = f"SUMPRODUCT({covariance}/MMULT(TRANSPOSE({rows.deviations}),{rows.deviations}))"
+    standardised = page.labelled([say("α of the standardised items")], 1)
+    page.fill(
+        standardised, defined(f"{k}/{k - 1}*(1-{k}/{r_sum})", f"IFERROR({r_sum},0)>1E-12"), theme.RATIO, array=True
+    )
     draft.warn("There is no α: the sum of the items does not vary.", f"ISTEXT({alpha})", page)
+    template = "The items differ widely in spread, so {name} dominates their sum. Standardised, they have α = {alpha}."
+    widest = name_of("MAX", rows.deviations, rows.heads, rows.longest_name)
+    is_uneven = f"MAX({rows.deviations})>{_UNEVEN}*MIN({rows.deviations})"
+    draft.warn(template, is_uneven, name=widest, alpha=fixed(standardised, 3))
     titles = ["Mean", "Standard deviation", "Correlation with the other items", "α if deleted"]
     table = page.matrix(say("Items"), rows.names, [say(title) for title in titles])
     for at in range(k):
@@ -67,7 +77,7 @@ def _write(all_rows: Rows) -> None:
         name, best = name_of("MAX", without, names, rows.longest_name), fixed(f"MAX({without})", 3)
         draft.find("The highest α with one item deleted is {alpha}, without {name}.", alpha=best, name=name)
     draft.warn(
-        "α is below {limit}: the items do not measure one thing reliably.", f"{alpha}+0<{LOW_ALPHA}", limit=LOW_ALPHA
+        "α is below {limit}: the sum of the items is not a reliable measure.", f"{alpha}+0<{LOW_ALPHA}", limit=LOW_ALPHA
     )
     template = "{name} correlates negatively with the other items. Should it be scored in reverse?"
     draft.warn(template, f"MIN({r})<0", name=name_of("MIN", r, names, rows.longest_name))
@@ -87,7 +97,7 @@ def _write(all_rows: Rows) -> None:
         ]
     )
     draft.figures["scale"]["items"] = rows.names
-    draft.publish("scale", 0, alpha=alpha)
+    draft.publish("scale", 0, alpha=alpha, standardized_alpha=standardised)
     draft.publish("scale", 1, alpha_if_deleted=without, item_rest_correlations=r)
 
 

@@ -7,7 +7,7 @@ from importlib import resources
 
 from ..layout.sheets import Typeface
 
-FONTS = {"en": Typeface("Calibri", 11), "zh": Typeface("Microsoft YaHei", 10)}
+FONTS = {"en": Typeface("Calibri", 11, 0.85), "zh": Typeface("Microsoft YaHei", 10, 1.0)}
 """The languages, with a typeface for each."""
 
 

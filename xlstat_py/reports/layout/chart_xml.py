@@ -89,7 +89,7 @@ def _axis(chart: Chart, axis: Axis, upright: bool) -> str:
         _text(10),
         _set(crossAx=2 - upright, crosses="autoZero" if chart.x_axis.is_shown else "min"),
         _set(crossBetween="between" if chart.columns else "midCat") if is_numeric else _set(lblOffset=100),
-        _set(majorUnit=round((high - low) / 6, 12)) if axis.limits else "",
+        _set(majorUnit=round((high - low) / axis.steps, 12)) if axis.limits else "",
     )
 
 

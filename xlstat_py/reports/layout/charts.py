@@ -30,6 +30,8 @@ class Axis(NamedTuple):
     is_shown: bool = True
     live_title: str = ""
     """The address of a cell that holds the title."""
+    steps: int = 6
+    """Between its `limits`."""
 
 
 @dataclass

@@ -29,8 +29,7 @@ class Listing:
             page.sheet.widths[left], left = 2, left + 1
         self._free = left + width
         if group:
-            band = page.write(page.at(self._header - 1, left), [group], theme.GROUP).part(0, 0, 1, width)
-            page.sheet.merged += [band.rect] * (width > 1)
+            page.sheet.bands.append((page.at(self._header - 1, left, 1, width).rect, group))
             for col in range(left, left + width):
                 page.make_room([group[: len(group) // width + 1]], col)
         return page.at(self.labels.rect.top, left, self.labels.height, width)

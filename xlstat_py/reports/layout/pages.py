@@ -5,28 +5,23 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
-from unicodedata import east_asian_width
+from itertools import pairwise
 
 from ...syntax.addresses import Rect, quote_sheet
 from ...values.cells import Scalar
 from . import theme
 from .charts import CHART_HEIGHT, Chart
+from .printing import across_of, continuation
 from .refs import Ref
-from .sheets import DIGIT_PIXELS, ColorScale, Constants, Formulas, Highlight, NewSheet, Style
+from .sheets import DIGIT_PIXELS, ColorScale, Constants, Formulas, Highlight, NewSheet, Style, Typeface
+from .widths import column_at, prose_width, text_width, widen_for_numbers
 from .wording import Live, literal
 
-COLUMN_WIDTH, RATIO_WIDTH = 12, 9
-_WIDEST_TITLE = 34
+COLUMN_WIDTH, _NARROWEST = 12, 8
+_WIDEST_TITLE, _LONGEST_REMARK = 34, 120
 _WIDEST_LABEL, _NARROWEST_LABEL, _SENTENCE_WIDTH = 60, 14, 92
 _LINE_POINTS, _HIGHEST_ROW, _LONGEST_KEPT_WHOLE = 15, 409, 5000
-_ROW_PIXELS, _CHART_GAP = 24, 12
-
-
-def text_width(text: str) -> float:
-    """About how many digits wide it is."""
-    if text.isascii():
-        return 1.05 * len(text)
-    return sum(2.1 if east_asian_width(character) in "WF" else 1.05 for character in text)
+_ROW_PIXELS, _CHART_GAP, _WIDEST_HEADING = 24, 12, 40
 
 
 class Page:
@@ -37,10 +32,12 @@ class Page:
         self.sheet.widths[0] = _NARROWEST_LABEL
         self._own_prefix = re.compile(rf"(?<![\w.']){re.escape(quote_sheet(name))}!")
         self._sentences: dict[int, str] = {}
+        self._headings: dict[int, str] = {}
+        self._continued = range(0)
         self.spare_lines: dict[int, int] = {}
         """For the rows whose sentences an edit may lengthen by whole lines."""
         self._charts: list[tuple[int, list[Chart]]] = []
-        self.sentence_width, self.column_width = _SENTENCE_WIDTH, COLUMN_WIDTH
+        self.sentence_width, self.column_width = _SENTENCE_WIDTH, _NARROWEST
 
     def at(self, row: int, col: int, height: int = 1, width: int = 1) -> Ref:
         return Ref(self.name, Rect(row, col, row + height, col + width))
@@ -82,7 +79,7 @@ class Page:
     def section(self, text: str, *, spaced: bool = True, points: int = 22) -> None:
         self.row += spaced
         self.sheet.blocks.append(self.row)
-        self.sheet.heights[self.row] = points
+        self.sheet.heights[self.row], self._headings[self.row] = points, text
         self.write(self.take(1, 1, 0), [text], theme.SECTION)
 
     def sentence(self, text: str | Live, style: Style = theme.SENTENCE) -> Ref:
@@ -106,8 +103,9 @@ class Page:
     def column_titles(self, cells: Ref, names: Sequence[str]) -> Ref:
         for at, name in enumerate(names):
             # English wraps between words, but Chinese anywhere, which reads badly.
-            whole = text_width(name) < (COLUMN_WIDTH if name.isascii() else _WIDEST_TITLE)
-            self.make_room([name] if whole else name.split(), cells.rect.left + at)
+            whole = text_width(name) < (COLUMN_WIDTH + 3 if name.isascii() else _WIDEST_TITLE)
+            half = name[: min(len(name) // 2 + 2, _WIDEST_TITLE // 2)]
+            self.make_room([name] if whole else [*name.split(), half], cells.rect.left + at)
         self.fit_header(cells, names)
         return self.write(cells, names, theme.HEADER)
 
@@ -146,7 +144,9 @@ class Page:
         """Set rows aside for charts."""
         self.row += spaced
         self.sheet.blocks.append(self.row - 1)
-        return self.take(height // _ROW_PIXELS, 1).rect.top
+        top, _, bottom, _ = self.take(height // _ROW_PIXELS, 1).rect
+        self.sheet.heights |= dict.fromkeys(range(top, bottom), _ROW_PIXELS * 0.75)
+        return top
 
     def place(self, row: int, *charts: Chart, left: int = 0) -> None:
         """Side by side from `left` pixels, in rows that were set aside."""
@@ -158,36 +158,52 @@ class Page:
         for at in range(0, len(charts), abreast):
             self.place(self.chart_rows(charts[at].size[1]), *charts[at : at + abreast], left=left)
 
-    def _column_at(self, pixels: int) -> tuple[int, int]:
-        col = 0
-        while pixels >= (width := round(DIGIT_PIXELS * self.sheet.widths.setdefault(col, self.column_width))):
-            col, pixels = col + 1, pixels - width
-        return col, pixels
-
     def finished(self) -> NewSheet:
         """Lay out what depends on the widths of the columns."""
         sheet = self.sheet
         used = self.at(0, 0, self.row, sheet.extent.right)
-        for col in range(used.width):
-            sheet.widths.setdefault(col, self.column_width)
-        self.highlight(used, f"ABS(N({used.each}))>={theme.TOO_LONG:.0f}", theme.SCIENTIFIC)
+        widen_for_numbers(sheet, self.column_width)
+        self.highlight(used, f"ABS(N({used.each}))>={theme.TOO_LONG:.0f}", theme.BRIEF)
+        self._span = column_at(sheet, DIGIT_PIXELS * self.sentence_width - 1, self.column_width)[0] + 1
         for left, charts in self._charts:
-            for chart in charts:
-                chart.anchor = self._column_at(left)
-                left += chart.size[0] + _CHART_GAP
-            self._column_at(left - _CHART_GAP)
-            sheet.charts += charts
-        self._span = self._column_at(DIGIT_PIXELS * self.sentence_width - 1)[0] + 1
+            column_at(sheet, left + sum(chart.size[0] + _CHART_GAP for chart in charts) - _CHART_GAP, self.column_width)
+        sheet.charts = [chart for _, charts in self._charts for chart in charts]
+        starts = [] if sheet.is_hidden else self._page_starts()
+        self._span = min([self._span, *starts])
+        self._place_charts(
+            DIGIT_PIXELS * sum(sheet.widths[col] for col in range(min(starts, default=len(sheet.widths))))
+        )
+        for (row, left, _, right), title in sheet.bands:
+            for start, end in pairwise([left, *(col for col in starts if left < col < right), right]):
+                sheet.merged += [self.at(row, start, 1, end - start).rect] * (end - start > 1)
+                self.write(self.at(row, start), [title], theme.GROUP)
         return sheet
 
-    def fitted(self, shown: Callable[[Ref], Sequence[str]]) -> NewSheet:
+    def _page_starts(self) -> list[int]:
+        """Pages to the right of the first repeat the first column, so the text among their rows has to fit in it."""
+        if rest := continuation(self.sheet, across_of(self.sheet)):
+            self._continued = range(rest.top, rest.bottom)
+            needed = [1.1 * text_width(text) for row, text in self._headings.items() if row in self._continued]
+            self.sheet.widths[0] = max(self.sheet.widths[0], math.ceil(min(max(needed, default=0), _WIDEST_HEADING)))
+        return across_of(self.sheet).breaks
+
+    def _place_charts(self, room: float) -> None:
+        """They are narrowed where they would reach beyond the `room` in pixels of the first printed page."""
+        for left, charts in self._charts:
+            share = min(1, (room - left - _CHART_GAP * (len(charts) - 1)) / sum(chart.size[0] for chart in charts))
+            for chart in charts:
+                chart.size = int(chart.size[0] * share), chart.size[1]
+                chart.anchor = column_at(self.sheet, left, self.column_width)
+                left += chart.size[0] + _CHART_GAP
+
+    def fitted(self, shown: Callable[[Ref], Sequence[str]], face: Typeface) -> NewSheet:
         """Make room for the text that each sentence has `shown`, or else for what it may show."""
-        sheet, span = self.sheet, self._span
-        room = sum(sheet.widths[col] for col in range(span))
+        sheet = self.sheet
         for row, sample in self._sentences.items():
-            text = "".join(shown(self.at(row, 0))) or sample
-            lines = sum(math.ceil(text_width(line) * 0.92 / room) for line in text.split("\n"))
-            sheet.merged.append(Rect(row, 0, row + 1, span))
+            span = 1 if row in self._continued and len(sample) <= _LONGEST_REMARK else self._span
+            text, room = "".join(shown(self.at(row, 0))) or sample, sum(sheet.widths[col] for col in range(span))
+            lines = sum(math.ceil(prose_width(line, face) / (room - 3)) for line in text.split("\n"))
+            sheet.merged += [Rect(row, 0, row + 1, span)] * (span > 1)
             sheet.heights[row] = min((lines + self.spare_lines.get(row, 0)) * _LINE_POINTS + 3, _HIGHEST_ROW)
         sheet.blocks += [self.row] * (self.row < _LONGEST_KEPT_WHOLE)
         return sheet

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...values.cells import Cells
-from .pages import text_width
+from .widths import text_width
 
 _MOST_LABELS, _MOST_TRIED = 40, 100
 _MARGINS = np.array([110, 120])

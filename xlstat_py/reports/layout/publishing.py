@@ -22,11 +22,8 @@ from ...syntax.skeletons import END, Skeletons
 from ...values.cells import Cells, Scalar, tidy_cells
 from ...values.text_pool import TextPool
 from .chart_xml import chart_xml
-from .printing import printing_of
+from .printing import across_of, continuation, row_breaks, scale_of
 from .sheets import ROW_POINTS, Constants, Formulas, NewSheet, Style, Typeface
-
-_WIDEST_REPEATED = 50
-"""A first column that is narrower is printed on each page."""
 
 
 @cache
@@ -35,12 +32,14 @@ def _look(style: Style, face: Typeface) -> Look:
     fill = f'<patternFill patternType="solid"><fgColor rgb="FF{style.fill}"/></patternFill>'
     rule = f'<bottom style="thin"><color rgb="FF{style.rule}"/></bottom>'
     sides = f'horizontal="{style.align}" vertical="{"top" if style.at_top else "center"}"'
+    # A number that an edit makes too long for its column is then still shown.
+    shrinks = style.align == "right" and not style.wrap
     return Look(
         style.number_format,
         f'<font>{letters}<name val="{face.name}"/></font>',
         f"<fill>{fill if style.fill else '<patternFill/>'}</fill>",
         f"<border>{rule if style.rule else ''}</border>",
-        f'<alignment {sides} wrapText="{style.wrap:d}" indent="{style.indent}"/>',
+        f'<alignment {sides} wrapText="{style.wrap:d}" indent="{style.indent}" shrinkToFit="{shrinks:d}"/>',
     )
 
 
@@ -102,12 +101,22 @@ def _lay_out(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
         page.highlight(space.model, sheet, rect, condition, _overlay(style))
     for rect, stops in draft.color_scales:
         page.shade(sheet, rect, stops)
-    if draft.is_hidden:
-        return page.hide(space.model, sheet)
-    landscape, scale, breaks = printing_of(draft)
-    rows = range(draft.frozen[0]) if draft.repeated is None else draft.repeated
-    titles = rows, int(scale is not None and draft.widths[0] < _WIDEST_REPEATED)
-    page.set_up_printing(space.model, sheet, landscape=landscape, scale=scale, titles=titles, breaks=breaks)
+
+
+def _set_up_printing(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
+    across = across_of(draft)
+    rest, rows = continuation(draft, across), range(draft.frozen[0]) if draft.repeated is None else draft.repeated
+    # Charts may reach below the last cell.
+    first = Rect(0, 0, max([draft.extent.bottom, *draft.blocks]), rest.left if rest else 1)
+    page.set_up_printing(
+        space.model,
+        sheet,
+        landscape=across.landscape,
+        scale=scale_of(draft, across),
+        titles=(rows, int(across.repeats_labels)),
+        breaks=(row_breaks(draft, across), across.breaks),
+        areas=[first, rest] if rest and rest.top else [],
+    )
 
 
 def publish_cells(space: Workspace, drafts: Sequence[NewSheet], face: Typeface) -> list[Sheet]:
@@ -122,6 +131,10 @@ def publish_layout(space: Workspace, sheet: Sheet, draft: NewSheet) -> None:
     """This may wait for the results, by which sentences are measured and labels placed."""
     with space.working():
         _lay_out(space, sheet, draft)
+        if draft.is_hidden:
+            page.hide(space.model, sheet)
+        else:
+            _set_up_printing(space, sheet, draft)
         for chart in draft.charts:
             (col, offset), (width, height) = chart.anchor, (pixels * EMU_PER_PIXEL for pixels in chart.size)
             place_chart(space.model, sheet, Rect.cell(chart.row, col), chart_xml(chart), (width, height), offset)

@@ -10,12 +10,14 @@ from ...syntax.addresses import Rect
 from ...values.cells import Scalar
 from .charts import Chart
 
-DIGIT_PIXELS, ROW_POINTS = 7, 18
+DIGIT_PIXELS, ROW_POINTS = 7, 15
 
 
 class Typeface(NamedTuple):
     name: str
     size: int
+    letter: float
+    """The usual width of a Latin letter in a sentence, in digits."""
 
 
 class Style(NamedTuple):
@@ -82,6 +84,8 @@ class NewSheet:
     is_hidden: bool = False
     blocks: list[int] = field(default_factory=list)
     """The rows before which a printed page may end, in order."""
+    bands: list[tuple[Rect, str]] = field(default_factory=list)
+    """The titles over groups of columns."""
     highlights: list[Highlight] = field(default_factory=list)
     color_scales: list[ColorScale] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)

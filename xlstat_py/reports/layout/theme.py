@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -40,8 +41,8 @@ FINE_RATIO, PERCENT, DEGREES, SCIENTIFIC = number("0.00000"), number("0.0%"), nu
 PROBABILITY = number('[<0.001]"<0.001";0.000')
 STATISTIC = number("#,##0.00")
 TINY = number("0.0E+00")
-TOO_LONG = 1e7
-"""A number of this size is shown with an exponent, whatever its format, so that it always fits its column."""
+TOO_LONG, BRIEF = 1e7, number("0.00E+00")
+"""A number of this size is shown in brief, whatever its format, so that it always fits its column."""
 
 
 def _with_decimals(count: int) -> Style:
@@ -63,6 +64,15 @@ def as_typed(numbers: Cells) -> Style:
     if decimals is None or size >= TOO_LONG:
         return measure(size)
     return number("0") if not decimals and size < 1e4 else _with_decimals(decimals)
+
+
+@cache
+def width_for(code: str) -> int:
+    """Of a column of numbers in this format. General drops decimals to fit."""
+    if "E+00" in code or "yy" in code:
+        return len(code.rpartition("]")[2].partition(";")[0]) + 3
+    decimals = code.rpartition(";")[2].partition(".")[2].count("0")
+    return decimals + 4 if "#" not in code else 10 if decimals in (0, 2) else max(9, decimals + 4)
 
 
 def editable(style: Style) -> Style:

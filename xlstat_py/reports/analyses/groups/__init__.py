@@ -25,8 +25,7 @@ def _write(rows: Rows) -> None:
     categories = groups_of(rows)
     assert categories
     groups = Groups(rows, categories)
-    write_tests(groups)
-    write_box_plots(groups)
+    write_box_plots(groups, leading=write_tests(groups))
     write_cross_tables(rows, categories)
 
 

@@ -107,10 +107,10 @@ class _Tests:
             f"MAX({self.present})>2", self.draft.say("These two tests are for two groups, and there are now more.")
         )
 
-    def find(self) -> None:
+    def find(self, at: Ref) -> None:
         draft, groups, rows, lines = self.draft, self.groups, self.groups.rows, self.lines
         eta, levene, categories = lines["eta_squared"], lines["levene_p"], groups.categories
-        at, is_pair = f"MATCH(MAX({eta}),{eta},0)", "welch_p" in lines
+        is_pair = "welch_p" in lines
 
         def sentence(template: str, test: str) -> Live:
             p = lines[test]
@@ -133,7 +133,7 @@ class _Tests:
         draft.find(
             "{name} differs most (η² = {eta}, {p}): its mean runs from {low} ({first}) to {high} ({last}).",
             name=name_at(rows.heads, at, rows.longest_name),
-            eta=fixed(f"MAX({eta})"),
+            eta=fixed(f"INDEX({eta},{at})"),
             p=p_value(p),
             first=name_at(categories.labels, f"MATCH({ends['low']},{column},0)", categories.longest),
             last=name_at(categories.labels, f"MATCH({ends['high']},{column},0)", categories.longest),
@@ -155,7 +155,8 @@ class _Tests:
         yield Identity("The ranks sum to n(n + 1)/2", f"SUM({ranks})", f"{c}*({c}+1)/2", 0, groups.rows.names[0])
 
 
-def write_tests(groups: Groups) -> None:
+def write_tests(groups: Groups) -> Ref:
+    """Returns the cell with the number of the variable that differs most."""
     tests, draft = _Tests(groups), groups.draft
     tests.anova()
     tests.ranks()
@@ -164,7 +165,10 @@ def write_tests(groups: Groups) -> None:
     elif groups.categories.count > 2:
         freedom = tests.lines["Degrees of freedom within"]
         write_tukey(groups, tests.page, tests.lines["Sum of squares within"], freedom, tests.present)
-    tests.find()
+    eta = tests.lines["eta_squared"]
+    leading = groups.working.line(draft.say("Maximum"), f"IFERROR(MATCH(MAX({eta}),{eta},0),1)", theme.WHOLE)
+    tests.find(leading)
     draft.check(tests.identities())
     draft.names |= {"ANOVA_F": tests.lines["anova_f"], "ANOVA_P": tests.lines["anova_p"]}
     draft.names["KruskalWallis_P"] = tests.lines["kruskal_wallis_p"]
+    return leading

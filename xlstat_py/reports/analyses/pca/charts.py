@@ -10,9 +10,9 @@ from ...layout.plots import Labelling, dots
 from ...layout.refs import Ref
 from ...layout.wording import filled_in, percent
 from ..groups import groups_of
-from .components import Pca
+from .components import MOST_ARROWS, Pca
 
-_MOST_BARS, _MOST_ARROWS, _CIRCLE_POINTS = 20, 60, 49
+_MOST_BARS, _CIRCLE_POINTS = 20, 49
 _BEYOND_ONE = (-1.2, 1.2)
 """Correlations lie within 1, and their labels need a little more."""
 _SQUARE = (CHART_HEIGHT, CHART_HEIGHT)
@@ -41,10 +41,11 @@ def _add_arrows(pca: Pca, chart: Chart, tips: Ref, stretch: str, color: str) -> 
         working.write(lines.col(2 * at), [0.0] * m, theme.RATIO)
         working.fill(lines.col(2 * at + 1), f"N({tips.col(at).down})*{stretch}", theme.RATIO)
     chart.series.append(dots(lines.col(1), lines.col(3))._replace(color=color, marker_size=4))
-    if m <= _MOST_ARROWS:
-        pca.draft.labellings.append(
-            Labelling(chart, lines.col(-1), lines.part(0, 0, m, 2), lines.part(0, 2, m, 2), color)
-        )
+    if m <= MOST_ARROWS:
+        labels = lines.col(-1)
+        if pca.is_crowded:
+            labels = working.write(lines.col(4), [str(at + 1) for at in range(m)], theme.LABEL)
+        pca.draft.labellings.append(Labelling(chart, labels, lines.part(0, 0, m, 2), lines.part(0, 2, m, 2), color))
 
 
 def _circle(pca: Pca, axes: list[Axis]) -> Chart:
@@ -75,4 +76,4 @@ def place_charts(pca: Pca, scores: Ref) -> None:
     _add_arrows(pca, biplot, pca.loadings, str(stretch), theme.NAVY if groups else theme.ORANGE)
     page.place(page.chart_rows(), plot, biplot)
     page.sentence(draft.say("The biplot's lines are the loadings, all stretched by one factor."))
-    draft.current.chart = biplot if rows.m <= _MOST_BARS else plot
+    draft.current.chart = plot if pca.is_crowded else biplot

@@ -12,10 +12,13 @@ from ....values.phrases import quoted
 from ...eigenvectors import ALL_LIVE, MOST_LIVE, Eigenpair, decomposed, live_components, write_eigenpairs
 from ...layout import theme
 from ...layout.formulas import defined, diagonal_of, position_in
-from ...layout.pages import RATIO_WIDTH, Page
+from ...layout.pages import Page
 from ...layout.refs import Ref
+from ...layout.widths import text_width
 from ...rows import Rows
 from ..correlation import Matrices
+
+MOST_ARROWS, _LEGIBLE = 60, 150
 
 
 class Pca:
@@ -23,7 +26,6 @@ class Pca:
         draft = rows.draft
         self.draft, self.rows, self.page = draft, rows, page
         live, on_covariances = live_components(rows.m), draft.options.covariance
-        page.column_width = page.column_width if on_covariances else RATIO_WIDTH
         self.k = live or max(2, min(rows.m, len(rows.numbers) - 1))
         self.titles = [draft.say("PC{number}", number=at + 1) for at in range(self.k)]
         scales = 1.0 if on_covariances else np.where(rows.spreads, rows.spreads, np.inf)
@@ -44,6 +46,11 @@ class Pca:
         status = None if live else page.take(1, 1, 0)
         self._write_variances()
         self.charts_row = page.chart_rows(spaced=False)
+        self.is_crowded = sum(map(text_width, rows.names)) > _LEGIBLE
+        """Whether the variables' names would cover one another in a chart."""
+        if self.is_crowded and rows.m <= MOST_ARROWS:
+            key = ", ".join(f"{at} {name}" for at, name in enumerate(rows.names, 1))
+            page.sentence(draft.say("The charts number the variables: {key}.", key=key))
         rows.note_on_points(page)
         self._write_variables()
         if status is None:

@@ -22,7 +22,6 @@ def write_scores(pca: Pca) -> Ref:
     working.fill(weights, f"TRANSPOSE({pca.vectors})*{scales}", theme.SCIENTIFIC, array=True)
 
     page = rows.page("Scores", "Scores on the principal components")
-    page.column_width = pca.page.column_width
     listing, centred = rows.listing(page, grouped=True), f"{rows.x.down}-{rows.means}"
     scores = listing.columns(pca.titles, say("Scores"))
     for at in range(pca.k):

@@ -62,10 +62,14 @@ class _Rotor:
     def centred_squares(self) -> Ref:
         return self.array(self.x.height, self.k, f"MMULT({self.centring},{self.x}*{self.x})")
 
+    def moments(self, centred_squares: Ref) -> Ref:
+        """The criterion's slope for a pair is the difference of its two entries."""
+        return self.array(self.k, self.k, f"MMULT(TRANSPOSE({self.x}*{centred_squares}),{self.x})")
+
     def best_angles(self) -> str:
         """Each times four."""
         x, c = self.x, self.centred_squares()
-        sums, moments = f"MMULT({self.ones},{c}*{c})", self.array(self.k, self.k, f"MMULT(TRANSPOSE({x}*{c}),{x})")
+        sums, moments = f"MMULT({self.ones},{c}*{c})", self.moments(c)
         products = f"MMULT(TRANSPOSE({x}*{x}),{c}/2+{x}*{x})"
         across = f"({sums}+TRANSPOSE({sums})+1E-12)/4-{products}+{cross_products(x)}^2/{self.count}"
         return f"ATAN2({across},{moments}-TRANSPOSE({moments}))*{self.upper}"
@@ -80,34 +84,35 @@ class _Rotor:
         for _ in range(steps):
             self.turn(angles := self.array(self.k, self.k, f"{_SHARE / 4}*{self.best_angles()}+{_MOMENTUM}*{angles}"))
 
+    def _pairs(self) -> tuple[Ref, Ref]:
+        """Matrices that pick the first and the second column of each pair, and then of each pair in reverse."""
+        ends, row = np.triu_indices(self.k, 1), f"ROW({self.unit.col(0)})-ROW({self.unit.cell(0, 0)})"
+
+        def picker(numbers: Cells) -> Ref:
+            cells = self.page.write(self.page.take(1, len(numbers)), numbers.tolist(), theme.WHOLE)
+            return self.array(self.k, cells.width, f"1*({row}={cells})")
+
+        return picker(np.hstack(ends) * 1.0), picker(np.hstack(ends[::-1]) * 1.0)
+
     def refine(self) -> str:
         """Returns the condition that it has come to rest, and at a top rather than a saddle."""
-        page, k, ones, count = self.page, self.k, self.ones, self.count
-        # Each pair in both orders. `a` and `b` pick its columns, and `fold` joins the two orders into one angle.
-        ends, pairs = np.triu_indices(k, 1), k * (k - 1) // 2
-        numbers = [
-            page.write(page.take(1, 2 * pairs), (np.r_[one, other] * 1.0).tolist(), theme.WHOLE)
-            for one, other in (ends, ends[::-1])
-        ]
-        a, b = (
-            self.array(k, 2 * pairs, f"1*(ROW({self.unit.col(0)})-ROW({self.unit.cell(0, 0)})={each})")
-            for each in numbers
-        )
+        k, ones, (a, b) = self.k, self.ones, self._pairs()
+        pairs = a.width // 2
         a1, b1 = (each.part(0, 0, k, pairs) for each in (a, b))
-        fold = self.array(
-            pairs,
-            2 * pairs,
-            f"MMULT(TRANSPOSE({a1}),{a})*MMULT(TRANSPOSE({b1}),{b})-MMULT(TRANSPOSE({a1}),{b})*MMULT(TRANSPOSE({b1}),{a})",
-        )
+        # A pair's angle moves its first column one way and its second the other.
+        forwards, backwards = (f"MMULT(TRANSPOSE({a1}),{p})*MMULT(TRANSPOSE({b1}),{q})" for p, q in ((a, b), (b, a)))
+        fold = self.array(pairs, 2 * pairs, f"{forwards}-{backwards}")
         # A column of 0 is not to be turned, but must not make the equations singular.
-        idle = f"{unit_matrix(fold.part(0, 0, pairs, pairs))}*MMULT(1*(MMULT({ones},{self.x}^2)<1E-18),{a1}+{b1})"
-        padding = self.array(pairs, pairs, idle)
+        idle = f"MMULT(1*(MMULT({ones},{self.x}^2)<1E-18),{a1}+{b1})"
+        padding = self.array(pairs, pairs, f"{unit_matrix(fold.part(0, 0, pairs, pairs))}*{idle}")
         for _ in range(_NEWTON_STEPS):
             x, c = self.x, self.centred_squares()
-            m, u = self.array(k, k, f"MMULT(TRANSPOSE({x}*{c}),{x})"), f"MMULT({x},{b})"
-            sums = f"MMULT({ones},MMULT({x},{a})*{u})"
-            bend = f"MMULT(TRANSPOSE({b}),MMULT({m}+TRANSPOSE({m}),{b}))/2+2*{cross_products(sums)}/{count}-MMULT(TRANSPOSE({u}*MMULT(2*{x}^2+{c},{a})),{u})"
-            hessian = f"MMULT(MMULT({fold},({bend})*{cross_products(a)}),TRANSPOSE({fold}))+{padding}"
+            m, u = self.moments(c), f"MMULT({x},{b})"
+            # Minus the second derivative of a column's variance, as the other columns are added to it.
+            of_turning = f"MMULT(TRANSPOSE({b}),MMULT({m}+TRANSPOSE({m}),{b}))/2"
+            of_means = f"2*{cross_products(f'MMULT({ones},MMULT({x},{a})*{u})')}/{self.count}"
+            bends = f"({of_turning}+{of_means}-MMULT(TRANSPOSE({u}*MMULT(2*{x}^2+{c},{a})),{u}))*{cross_products(a)}"
+            hessian = f"MMULT(MMULT({fold},{bends}),TRANSPOSE({fold}))+{padding}"
             slopes = f"MMULT({ones.part(0, 0, 1, k)},{a1}*MMULT({m}-TRANSPOSE({m}),{b1}))"
             self.turn(angles := self.array(k, k, f"MMULT({a1}*MMULT({slopes},MINVERSE({hessian})),TRANSPOSE({b1}))"))
         rest = f"AND(SUMSQ({angles})<1E-16,SUMSQ({self.best_angles()})<1E-12,MDETERM({hessian})>0)"

@@ -123,7 +123,7 @@ class LogisticRegression:
         say, points = self.draft.say, self.rows.points
         x, y = points.of(say("Log-odds"), self.logits), points.of(self.event, self.y)
         curve = dots(x, points.of(say("Probability"), self.fitted))._replace(color=theme.ORANGE, marker_size=3)
-        axes = Axis(say("Log-odds")), Axis(self.event, (-0.1, 1.1))
+        axes = Axis(say("Log-odds")), Axis(self.event, (0, 1), steps=5)
         chart = self.draft.current.chart = Chart(say("Outcomes and fitted probabilities"), *axes, [dots(x, y), curve])
         self.page.place(self.page.chart_rows(), chart)
         self.rows.note_on_points(self.page)
@@ -136,7 +136,6 @@ class LogisticRegression:
         means = [f"{self.coefficients[place]}*{rows.means[at]}" for place, at in enumerate(self.predictors, 1)]
         centre, size = f"SUM({self.coefficients[0]},{','.join(means)})", f"1+ABS({self.coefficients[0]})"
         yield Identity("The fit passes through the means", centre, f"AVERAGE({self.logits})", size, when=settled)
-        for place, at in enumerate(self.predictors, 1):
-            sides = (f"SUMPRODUCT({self.fit.x.col(place)},{column})" for column in (p, self.y))
-            claim = "Residuals are uncorrelated with the predictor"
-            yield Identity(claim, next(sides), next(sides), rows.n, rows.names[at], settled)
+        left, right = (f"SUMPRODUCT({self.fit.x.col(1).across},{column})" for column in (p, self.y))
+        names = [rows.names[at] for at in self.predictors]
+        yield Identity("Residuals are uncorrelated with the predictor", left, right, rows.n, names, settled)
