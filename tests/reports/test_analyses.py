@@ -56,6 +56,9 @@ def test_groups(frame, by):
 @pytest.mark.parametrize("frame", [ELECTION, ELECTION[ELECTION.party != "Independent"][:40]], ids=["3 by 2", "2 by 2"])
 def test_cross_tables(frame):
     result = xl.report(frame, by="party", columns="age,vote", only="groups,checks")
+    margins = pd.crosstab(frame.party, frame.vote, margins=True).loc["All"]
+    levels = result.cross_tables["vote"]["levels"]
+    assert ["Total", *margins[levels], "", margins["All"]] in xl.load(result.data)["Cross tables!A7:E9"]
     table = result.cross_tables["vote"]
     counts = pd.crosstab(frame.party, frame.vote).loc[result.groups["names"], table["levels"]].to_numpy()
     test = stats.chi2_contingency(counts, correction=False)

@@ -29,15 +29,22 @@ def test_regression_needs_y_or_two_variables():
 @pytest.mark.parametrize(
     ("header", "values", "is_variable"),
     [
-        *[(name, range(101, 113), False) for name in ("Order", "PID", "CustomerID", "行政区划代码", "No.")],
+        *[
+            (name, range(101, 113), False)
+            for name in ("Order", "PID", "CustomerID", "行政区划代码", "No.", "individual")
+        ],
         *[(name, [2007, 2008, 2009] * 4, False) for name in ("year", "年份", "ID", "zip_code")],
         *[(name, range(1, 13), True) for name in ("dose", "year", "Number of rooms")],
-        *[(name, [3, 1, 2] * 4, True) for name in ("lipid", "Order", "index")],
+        *[(name, [3, 1, 2] * 4, True) for name in ("lipid", "Order", "index", "household")],
     ],
 )
 def test_identifiers_codes_and_years_are_left_out(header, values, is_variable):
     result = xl.report({"a": A, header: list(values)}, only="correlation")
     assert (header in result.variables, header in " ".join(result.notes)) == (is_variable, not is_variable)
+
+
+def test_people_who_have_several_rows_are_no_variable():
+    assert xl.report({"a": [*A, *B], "Respondent": np.arange(24) // 2}, only="summary").variables == ["a"]
 
 
 def test_groups_do_not_label_the_rows_and_spans_choose_columns():

@@ -17,6 +17,9 @@ _COUNTER = re.compile(
     r"(row ?)?(label|index|names?|number)|(.* )?(no|nr)|#|row|obs|case|order|subject|respondent|participant"
     r"|[a-z]id|(order|invoice|account|serial|phone|case|customer) number|样本号?"
 )
+_UNIT = re.compile(r"individual|person|patient|respondent|participant|student|household|firm|个体|受访者")
+_FEWEST_UNITS = 12
+"""Fewer different numbers under such a header may be a size or a count."""
 _YEAR = re.compile(r"((fiscal|calendar|survey) )?(year|yr)|fy|jahr|année|año|年份?|年度")
 _DATE = re.compile(r"(?<![a-z])(date|datum|fecha)(?![a-z])|日期|^(day|month)$")
 _UNNAMED = re.compile(r"Column [A-Z]+|Unnamed: 0")
@@ -39,6 +42,8 @@ def is_identifier(column: Column, is_first: bool) -> bool:
     if (numbers != numbers.round()).any():
         return False
     if _CODE.search(words) or (words.endswith("id") and len(numbers) > 9 and (np.diff(numbers) > 0).all()):
+        return True
+    if _UNIT.fullmatch(words) and len(np.unique(numbers)) >= _FEWEST_UNITS:
         return True
     return bool(_COUNTER.fullmatch(words)) and (words == "subject" or len(np.unique(numbers)) == len(numbers))
 

@@ -89,7 +89,10 @@ def _check_numbers(table: Dataset, variables: list[Column], spare: int) -> None:
 
 def _check_roles(choices: Choices, y: Column | None, is_binary: bool, by: Column | None) -> None:
     if y and not is_binary and np.isnan(y.numbers).all():
-        raise InputError(f"--y takes numbers or two values, and column {y.name!r} has no numbers and not two values")
+        raise InputError(
+            f"--y takes numbers or two values, and column {y.name!r} has no numbers and {len(levels_of(y).values):,} "
+            "different values; to compare groups, give --by"
+        )
     if by and not 0 < (count := len(levels_of(by).values)) <= MOST_LEVELS:
         raise InputError(f"--by takes 1 to {MOST_LEVELS} groups, and column {by.name!r} has {count:,} different values")
     if len(choices.scale) == 1:

@@ -36,9 +36,17 @@ def _grid(page: Page, title: str, down: Categories, across: Categories) -> Ref:
     return page.take(down.slots, across.slots)
 
 
+def _write_totals(page: Page, counts: Ref, title: str) -> None:
+    bold, beside = theme.WHOLE._replace(bold=True), counts.col(counts.width)
+    page.column_titles(beside.cell(-1, 0), [title])
+    page.fill(beside, f'IF(COUNT({counts.down})>0,SUM({counts.down}),"")', bold)
+    page.line(title, f'IF(COUNT({counts.across})>0,SUM({counts.across}),"")', bold, counts.width + 1)
+
+
 def _write_table(rows: Rows, page: Page, down: Categories, across: Categories) -> None:
     draft, say, pair = rows.draft, rows.draft.say, {"first": down.name, "second": across.name}
     counts = _grid(page, say("{first} by {second}", **pair), down, across)
+    _write_totals(page, counts, say("Total"))
     expected = _grid(page, say("Expected counts"), down, across)
     for at in range(across.slots):
         count = f"COUNTIFS({down.codes},{down.numbers.down},{across.codes},{at + 1})"

@@ -45,6 +45,6 @@ def write_adequacy(draft: Draft, rows: Rows, page: Page, working: Page, correlat
     page.header(say("Variable"), [say("KMO")])
     each = page.fill(page.labelled(names, 1), measure(padded.down, partial.down, 1), theme.RATIO)
     template = "KMO is only {kmo}: the variables share too little for components to sum them up well."
-    draft.warn(template, f"AND({p}>2,{kmo}+0<{LOW_KMO})", kmo=fixed(kmo))
+    draft.warn(template, f"AND({p}>2,{kmo}+0<{LOW_KMO})", kmo=fixed(kmo, 3))
     draft.publish("pca", 0, kmo=kmo, bartlett_chi2=chi2, bartlett_df=freedom, bartlett_p_value=p_value)
     draft.publish("pca", 1, kmo_per_variable=each)
