@@ -102,8 +102,8 @@ class Page:
 
     def column_titles(self, cells: Ref, names: Sequence[str]) -> Ref:
         for at, name in enumerate(names):
-            # English wraps between words, but Chinese anywhere, which reads badly.
-            whole = text_width(name) < (COLUMN_WIDTH + 3 if name.isascii() else _WIDEST_TITLE)
+            # Text wraps between words, but Chinese without spaces anywhere, which reads badly.
+            whole = text_width(name) < (COLUMN_WIDTH + 3 if name.isascii() or " " in name else _WIDEST_TITLE)
             half = name[: min(len(name) // 2 + 2, _WIDEST_TITLE // 2)]
             self.make_room([name] if whole else [*name.split(), half], cells.rect.left + at)
         self.fit_header(cells, names)

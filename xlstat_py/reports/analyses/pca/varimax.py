@@ -17,7 +17,7 @@ from ...layout.pages import Page
 from ...layout.refs import Ref
 
 _SHARE, _MOMENTUM, _LONGEST_TURN = 0.7, 0.35, 0.4
-_NEAR, _FEWEST_STEPS, _MOST_STEPS, _NEWTON_STEPS = 0.02, 30, 1000, 5
+_NEAR, _FEWEST_STEPS, _MOST_STEPS, _NEWTON_STEPS = 0.02, 20, 1000, 5
 
 
 class Rotated(NamedTuple):
@@ -127,6 +127,6 @@ def write_varimax(page: Page, loadings: Ref, slots: int, kept: Ref, today: Cells
     lengths = page.fill(start.col(slots + 1), f"SQRT(SUMSQ({start.down}))", plain)
     x = page.fill(page.take(m, slots), f"IF({lengths.down}>1E-9,{start.each}/{lengths.down},0)", plain)
     rotor = _Rotor(page, x, lengths)
-    rotor.climb(max(_FEWEST_STEPS, needed + needed // 2 + 5))
+    rotor.climb(max(_FEWEST_STEPS, needed + needed // 2))
     is_settled = rotor.refine()
     return Rotated(page.fill(page.take(m, slots), f"{rotor.x.each}*{lengths.down}", plain), is_settled)
