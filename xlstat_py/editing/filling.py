@@ -46,4 +46,5 @@ def new_sheets(calculator: Calculator, extents: Sequence[tuple[str, Rect]]) -> I
     yield [EmptySheet(book, sheet, rect) for sheet, rect in zip(sheets, rects, strict=True)]
     for sheet, rect in zip(sheets, rects, strict=True) if book.precision_as_displayed else ():
         sheet.round_as_displayed(rect)
+    book.edited = True
     calculator.restart()

@@ -79,7 +79,9 @@ def write_eigenpairs(draft: Draft, page: Page, names: list[str], omega: Ref, tra
         b = band.add("B", f"{pap}+{p}*(0.001*MAX(ABS({pap}))+1E-30)", m)
         # The last component has only one direction left.
         for step in range(_STEPS if component < m - 1 else 0):
-            b = band.add(f"B^(8^{step + 1})", _eighth_power(b), m)
+            # After a step, a sum of squares this near 1 leaves under 1E-27 of the other directions.
+            power = f"IF(SUMSQ({b})>0.999999,{b},{_eighth_power(b)})" if step else _eighth_power(b)
+            b = band.add(f"B^(8^{step + 1})", power, m)
         # Rounded, so that a tie goes to the first variable in every program.
         diagonal = band.add(say("Diagonal"), f"ROUND(MMULT({b}*{identity},{ones})/MAX({b}),9)", 1)
         column = f"INDEX({b},0,MATCH(MAX({diagonal}),{diagonal},0))"

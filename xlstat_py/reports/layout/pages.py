@@ -163,7 +163,8 @@ class Page:
         sheet = self.sheet
         used = self.at(0, 0, self.row, sheet.extent.right)
         widen_for_numbers(sheet, self.column_width)
-        self.highlight(used, f"ABS(N({used.each}))>={theme.TOO_LONG:.0f}", theme.BRIEF)
+        if not sheet.is_hidden:
+            self.highlight(used, f"ABS(N({used.each}))>={theme.TOO_LONG:.0f}", theme.BRIEF)
         self._span = column_at(sheet, DIGIT_PIXELS * self.sentence_width - 1, self.column_width)[0] + 1
         for left, charts in self._charts:
             column_at(sheet, left + sum(chart.size[0] + _CHART_GAP for chart in charts) - _CHART_GAP, self.column_width)

@@ -105,6 +105,7 @@ class _Rotor:
         # A column of 0 is not to be turned, but must not make the equations singular.
         idle = f"MMULT(1*(MMULT({ones},{self.x}^2)<1E-18),{a1}+{b1})"
         padding = self.array(pairs, pairs, f"{unit_matrix(fold.part(0, 0, pairs, pairs))}*{idle}")
+        angles = self.unit
         for _ in range(_NEWTON_STEPS):
             x, c = self.x, self.centred_squares()
             m, u = self.moments(c), f"MMULT({x},{b})"
@@ -114,7 +115,9 @@ class _Rotor:
             bends = f"({of_turning}+{of_means}-MMULT(TRANSPOSE({u}*MMULT(2*{x}^2+{c},{a})),{u}))*{cross_products(a)}"
             hessian = f"MMULT(MMULT({fold},{bends}),TRANSPOSE({fold}))+{padding}"
             slopes = f"MMULT({ones.part(0, 0, 1, k)},{a1}*MMULT({m}-TRANSPOSE({m}),{b1}))"
-            self.turn(angles := self.array(k, k, f"MMULT({a1}*MMULT({slopes},MINVERSE({hessian})),TRANSPOSE({b1}))"))
+            step = f"MMULT({a1}*MMULT({slopes},MINVERSE({hessian})),TRANSPOSE({b1}))"
+            # Each step squares the error, so after a small one there is nothing left to do.
+            self.turn(angles := self.array(k, k, f"IF(SUMSQ({angles})<1E-16,0*{angles},{step})"))
         rest = f"AND(SUMSQ({angles})<1E-16,SUMSQ({self.best_angles()})<1E-12,MDETERM({hessian})>0)"
         return str(self.array(1, 1, rest))
 
