@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 from openpyxl.styles import Alignment, Font
+from openpyxl.utils import get_column_letter
+
+import xlstat_py as xl
 
 CITIES = [
     ["City 城市", "Built-up area 建成区面积", "Non-farm population 非农业人口"],
@@ -41,17 +43,11 @@ def towns() -> list[list[object]]:
 
 
 def write(name: str, rows: list[list[object]], width: int) -> None:
-    book = openpyxl.Workbook()
-    sheet = book.active
-    sheet.title, sheet.freeze_panes = name.title(), "B2"
-    for row in rows:
-        sheet.append(row)
-    for cell in sheet[1]:
-        cell.font, cell.alignment = (
-            Font(name="Calibri", size=11, bold=True),
-            Alignment("right" if cell.column > 1 else "left"),
-        )
-        sheet.column_dimensions[cell.column_letter].width = width
+    book, sheet, last = xl.Workbook(), name.title(), get_column_letter(len(rows[0]))
+    book.add_sheet(sheet)
+    book[f"{sheet}!A1"] = rows
+    book.format(f"{sheet}!A1:{last}1", font=Font(bold=True), width=width)
+    book.format(f"{sheet}!B1:{last}1", alignment=Alignment("right"))
     book.save(Path(__file__).with_name(f"{name}.xlsx"))
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
+from html import escape
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from ..engine.calculator import Calculator
 from ..model.book import Book
 from ..model.document.parts import Parts
-from ..model.document.trees import Element, add_child, is_on, local_name
+from ..model.document.trees import Element, add_child, in_namespace, is_on, local_name
 from ..model.document.units import decode_units, encode_units
 from ..model.grids import Area
 from ..model.sheet import Sheet
@@ -45,13 +47,14 @@ def _stored(cache: Element) -> ChartCache:
 def _points(area: Area, numbers: bool, visible_only: bool) -> list[str | None]:
     """In reading order."""
     sheet, values = area.sheet, area.sheet.pool.unbox_all(area.cells())
-    rows, cols = np.divmod(np.arange(area.size), area.shape[1]) + np.array(area.rect[:2])[:, None]
     if numbers:
         points = list(map(point_of, values))
     else:
         points = [None if v is None else text for v, text in zip(values, sheet.shown(area.rect), strict=True)]
-    if visible_only and len(hidden := sheet.hidden_cells(rows, cols).nonzero()[0]):
-        return np.delete(np.array(points, object), hidden).tolist()
+    if visible_only:
+        rows, cols = np.divmod(np.arange(area.size), area.shape[1]) + np.array(area.rect[:2])[:, None]
+        if len(hidden := sheet.hidden_cells(rows, cols).nonzero()[0]):
+            return np.delete(np.array(points, object), hidden).tolist()
     return points
 
 
@@ -101,14 +104,21 @@ def store_cache(reference: Element, new: ChartCache, code: str) -> None:
     add_child(cache, "ptCount", val=str(new.size))
     for level in new.levels:
         parent = add_child(cache, "lvl") if name == "multiLvlStrCache" else cache
-        for at, text in level.items():
-            add_child(add_child(parent, "pt", idx=str(at)), "v").text = encode_units(text)
+        texts = map(escape, map(encode_units, level.values()))
+        points = "".join([f'<pt idx="{at}"><v>{text}</v></pt>' for at, text in zip(level, texts, strict=True)])
+        parent.extend(in_namespace(f"<lvl>{points}</lvl>", parent))
 
 
 def renew_chart_caches(calculator: Calculator, parts: Parts) -> None:
     """In `parts`, a copy of the workbook's. A chart is left as it is unless its cells have changed."""
     charts = list(charts_of(calculator.book, parts))
     changed = {sheet for sheet in calculator.book.sheets if charts and sheet.is_read and sheet.has_changed()}
+
+    @functools.cache  # Charts often share their categories.
+    def areas_of(formula: str, home: Sheet) -> list[Area]:
+        return [area.without_blank_end() for area in calculator.areas_of(formula, home)]
+
+    current: dict[tuple[object, ...], ChartCache] = {}
     for home, part in charts:
         is_edited = parts.is_changed(part)
         if not (changed or is_edited):
@@ -118,15 +128,15 @@ def renew_chart_caches(calculator: Calculator, parts: Parts) -> None:
         for reference in (
             root.iter(*[f"{{*}}{kind}" for kind in _CACHES]) if root.find("{*}pivotSource") is None else ()
         ):
-            areas = calculator.areas_of(reference.findtext("{*}f") or "", home)
-            areas = [area.without_blank_end() for area in areas]
+            areas = areas_of(reference.findtext("{*}f") or "", home)
             if not areas or sum(area.size for area in areas) > _MOST_POINTS:
                 continue
             cache = reference.find(f"{{*}}{_CACHES[local_name(reference)]}")
             # A name may lead to other cells than before, though none of those has changed.
             is_direct = "$" in reference.findtext("{*}f")
             if is_edited or not is_direct or any(a.sheet in changed and a.sheet.has_changed(a.rect) for a in areas):
-                new = _current(areas, reference, visible_only)
+                key = id(areas), reference.tag, visible_only
+                new = current.get(key) or current.setdefault(key, _current(areas, reference, visible_only))
                 if cache is None or not _same(_stored(cache), new):
                     parts.edit(part)
                     store_cache(reference, new, areas[0].sheet.number_format(*areas[0].rect[:2]))

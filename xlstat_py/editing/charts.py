@@ -74,25 +74,31 @@ def _corner(name: str, row: int, col: int, offset: int = 0) -> str:
     return f"<xdr:{name}>{inside}</xdr:{name}>"
 
 
-def add_chart(book: Book, sheet: Sheet, rect: Rect, chart: Any, offset: int = 0) -> None:
-    """It fills a range, or has its own size and starts at one cell, `offset` pixels into it."""
+def add_chart(book: Book, sheet: Sheet, rect: Rect, chart: Any) -> None:
+    """It fills a range, or has its own size and starts at one cell."""
     if not callable(getattr(chart, "_write", None)):
         raise InputError(f"this takes a chart of openpyxl.chart, not a {type(chart).__name__}")
+    root = parse_xml(as_text(chart._write()).encode(), "the chart")
+    _check_references(book, root)
+    _state_defaults(root)
+    place_chart(book, sheet, rect, as_text(root), (round(chart.width * _EMU_PER_CM), round(chart.height * _EMU_PER_CM)))
+
+
+def place_chart(book: Book, sheet: Sheet, rect: Rect, xml: str, extent: tuple[int, int], offset: int = 0) -> None:
+    """`xml` is a transitional chartSpace, `extent` is in EMU, and `offset` is in pixels into the first cell."""
     relationships = book.parts.relationship_namespace
     # A Strict file has other namespaces, which are told from that of its relationships.
     base = relationships.replace("officeDocument", "drawingml").removesuffix("relationships")
     namespaces = {"xdr": f"{base}spreadsheetDrawing", "a": f"{base}main", "c": f"{base}chart", "r": relationships}
     # With Excel's own prefixes, which simple readers look for.
     root = etree.Element(f"{{{namespaces['c']}}}chartSpace", nsmap={key: namespaces[key] for key in "car"})
-    root.extend(parse_xml(as_text(chart._write()).replace(f'="{_TRANSITIONAL}', f'="{base}').encode(), "the chart"))
-    _check_references(book, root)
-    _state_defaults(root)
+    root.extend(parse_xml(xml.replace(f'="{_TRANSITIONAL}', f'="{base}').encode(), "the chart"))
 
     drawing = _drawing_of(book, sheet, namespaces)
     part = book.parts.free_name(posixpath.join(posixpath.dirname(book.part), "charts/chart{}.xml"))
     link_id, anchors = book.parts.add(drawing, "chart", part, _CHART_TYPE, root), book.parts.edit(drawing)
     number = max([int(each) for each in anchors.xpath(".//*[local-name()='cNvPr']/@id") if each.isdecimal()] or [1]) + 1
-    size = f'<xdr:ext cx="{round(chart.width * _EMU_PER_CM)}" cy="{round(chart.height * _EMU_PER_CM)}"/>'
+    size = f'<xdr:ext cx="{extent[0]}" cy="{extent[1]}"/>'
     kind, end = ("oneCellAnchor", size) if rect.size == 1 else ("twoCellAnchor", _corner("to", *rect[2:]))
     declared = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in namespaces.items())
     anchor = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..model.book import Book
 from ..model.document.order import add_section, section
@@ -10,7 +10,7 @@ from ..model.document.trees import Element, add_child
 from ..model.document.units import encode_units
 from ..model.sheet import Sheet
 from ..model.styles import Look
-from ..syntax.addresses import MAX_COLS, Rect, cell_name, column_letters, quote_sheet
+from ..syntax.addresses import MAX_COLS, MAX_ROWS, Rect, cell_name, column_letters, quote_sheet
 
 
 def _view(sheet: Sheet) -> Element:
@@ -89,23 +89,30 @@ def set_up_printing(
     landscape: bool,
     scale: int | None = None,
     titles: tuple[range, int] = (range(0), 0),
-    breaks: Iterable[int] = (),
+    breaks: tuple[Iterable[int], Iterable[int]] = ((), ()),
+    areas: Sequence[Rect] = (),
 ) -> None:
     """On numbered pages of A4: one page wide, or at a `scale` in per cent.
 
-    `titles` are the rows, and how many columns, that each page repeats. A new page starts at each row of `breaks`.
+    `titles` are the rows, and how many columns, that each page repeats. A new page starts at each of the rows and
+    the columns of `breaks`, and with each of the `areas`, if only those are to be printed.
     """
     outline = sheet.edit_outline()
-    margins = {"left": "0.5", "right": "0.5", "top": "0.5", "bottom": "0.75", "header": "0.3", "footer": "0.3"}
+    margins = {"left": "0.5", "right": "0.5", "top": "0.5", "bottom": "0.75", "header": "0.3", "footer": "0.2"}
     section(outline, "pageMargins").attrib.update(margins)
     setup = {"paperSize": "9", "orientation": "landscape" if landscape else "portrait"}
     section(outline, "pageSetup").attrib.update(setup | ({"scale": str(scale)} if scale else {"fitToHeight": "0"}))
     if not scale:
         section(section(outline, "sheetPr"), "pageSetUpPr").set("fitToPage", "1")
-    add_child(section(outline, "headerFooter"), "oddFooter").text = "&L&A&R&P / &N"
-    for row in breaks:
-        add_child(listed := section(outline, "rowBreaks"), "brk", id=str(row), max=str(MAX_COLS - 1), man="1")
-        listed.attrib.update(dict.fromkeys(("count", "manualBreakCount"), str(len(listed))))
+    # Without the empty line below, LibreOffice cuts the feet off Chinese characters.
+    add_child(section(outline, "headerFooter"), "oddFooter").text = "&L&A\n\u00a0&R&P / &N\n\u00a0"
+    for name, lines, last in zip(("rowBreaks", "colBreaks"), breaks, (MAX_COLS - 1, MAX_ROWS - 1), strict=True):
+        for line in lines:
+            add_child(listed := section(outline, name), "brk", id=str(line), max=str(last), man="1")
+            listed.attrib.update(dict.fromkeys(("count", "manualBreakCount"), str(len(listed))))
+    if areas:
+        corners = (f"${column_letters(a.left)}${a.top + 1}:${column_letters(a.right - 1)}${a.bottom}" for a in areas)
+        book.define_name("_xlnm.Print_Area", ",".join(f"{quote_sheet(sheet.name)}!{each}" for each in corners), sheet)
     rows, cols = titles
     spans = ([f"$A:${column_letters(cols - 1)}"] if cols else []) + [f"${rows.start + 1}:${rows.stop}"] * bool(rows)
     if spans:
