@@ -14,7 +14,7 @@ from .choices import Choices
 from .labels import translate
 from .layout import theme
 from .layout.charts import Chart
-from .layout.pages import Page
+from .layout.pages import COLUMN_WIDTH, Page
 from .layout.plots import Labelling
 from .layout.refs import Ref
 from .layout.wording import Live, filled_in
@@ -40,17 +40,22 @@ class Figure(NamedTuple):
 
 
 class Identity(NamedTuple):
-    """A check: two sides that are calculated in different ways."""
+    """A check: two sides that are calculated in different ways.
+
+    With a list of subjects, its formulas are those for the first, and are copied across for the others.
+    """
 
     claim: str
     left: object
     right: object
     scale: object = 1
     """The size of the terms, which the tolerance is a share of."""
-    subject: str = ""
+    subject: str | list[str] = ""
     when: object = None
     """The condition under which both sides are defined."""
     of_matrices: bool = False
+    left_is_array: bool = False
+    """For a list of subjects, whose formulas are otherwise plain."""
 
 
 class Contribution:
@@ -112,7 +117,7 @@ class Draft:
     def working(self, name: str) -> Page:
         page = Page(self.free_name(self.say(name)), theme.GREY)
         page.title(page.name)
-        page.sheet.is_hidden = True
+        page.sheet.is_hidden, page.column_width = True, COLUMN_WIDTH
         self.workings.append(page)
         return page
 

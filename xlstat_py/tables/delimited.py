@@ -8,7 +8,6 @@ import re
 from collections import Counter
 from itertools import dropwhile, islice
 
-import chardet
 import numpy as np
 
 from ..values.cells import MAX_TEXT_LENGTH
@@ -35,11 +34,13 @@ _WIDER_PAGES = {"gbk": "gb18030", "cp950": "big5hkscs"}
 
 
 def _detect(data: bytes, region: str | None) -> str | None:
+    import chardet
+
     page = None if region is None else region_named(region).code_page
     pages = [_WIDER_PAGES.get(page, page)] if page else list(_CODE_PAGES)
-    if not data.isascii() and b"\0" not in data:
+    if b"\0" not in data:
         # Numbers say nothing of the encoding, but would dilute the confidence.
-        data = b" ".join(dict.fromkeys(_FOREIGN_WORDS.findall(data))) + b" "
+        data = b"".join(word + b" " for word in dict.fromkeys(() if data.isascii() else _FOREIGN_WORDS.findall(data)))
     found = chardet.detect_all(
         data,
         ignore_threshold=True,

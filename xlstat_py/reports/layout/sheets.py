@@ -10,12 +10,14 @@ from ...syntax.addresses import Rect
 from ...values.cells import Scalar
 from .charts import Chart
 
-DIGIT_PIXELS, ROW_POINTS = 7, 18
+DIGIT_PIXELS, ROW_POINTS = 7, 15
 
 
 class Typeface(NamedTuple):
     name: str
     size: int
+    letter: float
+    """The usual width of a Latin letter in a sentence, in digits."""
 
 
 class Style(NamedTuple):
@@ -49,7 +51,7 @@ class Formulas(NamedTuple):
 
 
 class Constants(NamedTuple):
-    """Values that run down one column."""
+    """Values that run down one column or along one row. Formulas take their place where they overlap."""
 
     rect: Rect
     style: Style
@@ -82,6 +84,12 @@ class NewSheet:
     is_hidden: bool = False
     blocks: list[int] = field(default_factory=list)
     """The rows before which a printed page may end, in order."""
+    bands: list[tuple[Rect, str]] = field(default_factory=list)
+    """The titles over groups of columns."""
     highlights: list[Highlight] = field(default_factory=list)
     color_scales: list[ColorScale] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
+
+    @property
+    def extent(self) -> Rect:
+        return Rect(0, 0, *[max(part.rect[side] for part in self.contents) for side in (2, 3)])

@@ -107,10 +107,10 @@ class _Tests:
             f"MAX({self.present})>2", self.draft.say("These two tests are for two groups, and there are now more.")
         )
 
-    def find(self) -> None:
+    def find(self, at: Ref) -> None:
         draft, groups, rows, lines = self.draft, self.groups, self.groups.rows, self.lines
         eta, levene, categories = lines["eta_squared"], lines["levene_p"], groups.categories
-        at, is_pair = f"MATCH(MAX({eta}),{eta},0)", "welch_p" in lines
+        is_pair = "welch_p" in lines
 
         def sentence(template: str, test: str) -> Live:
             p = lines[test]
@@ -133,7 +133,7 @@ class _Tests:
         draft.find(
             "{name} differs most (η² = {eta}, {p}): its mean runs from {low} ({first}) to {high} ({last}).",
             name=name_at(rows.heads, at, rows.longest_name),
-            eta=fixed(f"MAX({eta})"),
+            eta=fixed(f"INDEX({eta},{at})"),
             p=p_value(p),
             first=name_at(categories.labels, f"MATCH({ends['low']},{column},0)", categories.longest),
             last=name_at(categories.labels, f"MATCH({ends['high']},{column},0)", categories.longest),
@@ -146,20 +146,17 @@ class _Tests:
 
     def identities(self) -> Iterator[Identity]:
         groups, between, within = self.groups, self.lines["Sum of squares between"], self.lines["Sum of squares within"]
-        for at, name in enumerate(groups.rows.names):
-            x, n, when = groups.x.col(at), groups.n.col(at), f"{self.present[at]}>1"
-            size, claim = f"DEVSQ({x})+SUMSQ({x})/10^5", "Sums of squares: total = between + within"
-            yield Identity(claim, f"DEVSQ({x})", f"{between[at]}+{within[at]}", size, name, when)
-            weighted, claim = (
-                f"SUMPRODUCT({n},{groups.shown_means.col(at)})",
-                "The groups' means, weighted, give the total",
-            )
-            yield Identity(claim, weighted, f"SUM({x})", f"SQRT(SUM({n})*SUMSQ({x}))", name, when)
+        x, n, names, when = groups.x.across, groups.n.across, groups.rows.names, f"{self.present.across}>1"
+        size, claim = f"DEVSQ({x})+SUMSQ({x})/10^5", "Sums of squares: total = between + within"
+        yield Identity(claim, f"DEVSQ({x})", f"{between.across}+{within.across}", size, names, when)
+        weighted, claim = f"SUMPRODUCT({n},{groups.shown_means.across})", "The groups' means, weighted, give the total"
+        yield Identity(claim, weighted, f"SUM({x})", f"SQRT(SUM({n})*SUMSQ({x}))", names, when)
         ranks, c = self._ranks.col(0), f"COUNT({groups.x.col(0)})"
         yield Identity("The ranks sum to n(n + 1)/2", f"SUM({ranks})", f"{c}*({c}+1)/2", 0, groups.rows.names[0])
 
 
-def write_tests(groups: Groups) -> None:
+def write_tests(groups: Groups) -> Ref:
+    """Returns the cell with the number of the variable that differs most."""
     tests, draft = _Tests(groups), groups.draft
     tests.anova()
     tests.ranks()
@@ -168,7 +165,10 @@ def write_tests(groups: Groups) -> None:
     elif groups.categories.count > 2:
         freedom = tests.lines["Degrees of freedom within"]
         write_tukey(groups, tests.page, tests.lines["Sum of squares within"], freedom, tests.present)
-    tests.find()
+    eta = tests.lines["eta_squared"]
+    leading = groups.working.line(draft.say("Maximum"), f"IFERROR(MATCH(MAX({eta}),{eta},0),1)", theme.WHOLE)
+    tests.find(leading)
     draft.check(tests.identities())
     draft.names |= {"ANOVA_F": tests.lines["anova_f"], "ANOVA_P": tests.lines["anova_p"]}
     draft.names["KruskalWallis_P"] = tests.lines["kruskal_wallis_p"]
+    return leading

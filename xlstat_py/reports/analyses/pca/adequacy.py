@@ -5,7 +5,7 @@ from __future__ import annotations
 from ....tables import Note
 from ...draft import Draft
 from ...layout import theme
-from ...layout.formulas import cross_products, defined, is_invertible
+from ...layout.formulas import cross_products, defined, diagonal_of, is_invertible
 from ...layout.pages import Page
 from ...layout.refs import Ref
 from ...layout.wording import fixed
@@ -25,9 +25,7 @@ def write_adequacy(draft: Draft, rows: Rows, page: Page, working: Page, correlat
     working.fill(padded, f"IF({on_diagonal},1,N({correlation.each}))", theme.RATIO)
     inverse = working.matrix(say("Inverse of the correlation matrix"), names, names)
     working.fill(inverse, defined(f"MINVERSE({padded})"), theme.RATIO, array=True)
-    diagonal = working.labelled([say("Diagonal")], rows.m)
-    for at in range(rows.m):
-        working.fill(diagonal[at], inverse.cell(at, at), theme.RATIO)
+    diagonal = working.line(say("Diagonal"), diagonal_of(inverse), theme.RATIO, rows.m)
     partial = working.matrix(say("Partial correlations, with their signs reversed"), names, names)
     working.fill(partial, defined(f"{inverse}/SQRT({cross_products(diagonal)})"), theme.RATIO, array=True)
     working.row += 1
@@ -47,6 +45,6 @@ def write_adequacy(draft: Draft, rows: Rows, page: Page, working: Page, correlat
     page.header(say("Variable"), [say("KMO")])
     each = page.fill(page.labelled(names, 1), measure(padded.down, partial.down, 1), theme.RATIO)
     template = "KMO is only {kmo}: the variables share too little for components to sum them up well."
-    draft.warn(template, f"AND({p}>2,{kmo}+0<{LOW_KMO})", kmo=fixed(kmo))
+    draft.warn(template, f"AND({p}>2,{kmo}+0<{LOW_KMO})", kmo=fixed(kmo, 3))
     draft.publish("pca", 0, kmo=kmo, bartlett_chi2=chi2, bartlett_df=freedom, bartlett_p_value=p_value)
     draft.publish("pca", 1, kmo_per_variable=each)
