@@ -97,6 +97,15 @@ class Addressing:
     def rect_addresses(self, rect: Rect) -> Ints:
         return self.addresses(np.arange(rect.top, rect.bottom)[:, None], np.arange(rect.left, rect.right))
 
+    def index(self, rect: Rect) -> Any:
+        """The cheapest way to index the arrays with a rectangle's cells, in any order and perhaps with address 0."""
+        top, left, bottom, right = rect
+        if bottom - top == 1 == right - left:
+            return self.address(top, left)
+        if (bottom - top == 1 or right - left == 1) and (run := self.run(rect)):
+            return slice(run.start, run.stop, run.step)
+        return self.rect_addresses(self.clip(rect))
+
     def positions(self, addresses: Ints) -> tuple[Ints, Ints]:
         """The rows and columns of stored cells."""
         cols = (self._bases + self._bottoms)[:-1].searchsorted(addresses, side="right")

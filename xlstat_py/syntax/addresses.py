@@ -87,6 +87,10 @@ class Rect(NamedTuple):
         top, left = min(self.top, other.top), min(self.left, other.left)
         return Rect(top, left, max(self.bottom, other.bottom), max(self.right, other.right))
 
+    def holds(self, other: "Rect") -> bool:
+        return self[0] <= other[0] and self[1] <= other[1] and self[2] >= other[2] and self[3] >= other[3]
+
     def __str__(self) -> str:
-        first = cell_name(self.top, self.left)
-        return first if self.size == 1 else f"{first}:{cell_name(self.bottom - 1, self.right - 1)}"
+        top, left, bottom, right = self
+        first = cell_name(top, left)
+        return first if bottom - top == 1 == right - left else f"{first}:{cell_name(bottom - 1, right - 1)}"

@@ -50,13 +50,13 @@ def are_free(book: Book, sheet: Sheet, numbers: Ints, wanted: Ints, shape: tuple
 
 def joined(areas: Iterable[tuple[Sheet, Rect]]) -> list[tuple[Sheet, Rect]]:
     """Fewer rectangles that cover them all: those that follow each other down a column become one."""
-    found: list[tuple[Sheet, Rect]] = []
+    runs: list[tuple[Sheet, list[Rect]]] = []
     for sheet, rect in sorted(areas, key=lambda area: (area[0].position, area[1].left, area[1].top)):
-        if found and found[-1][0] is sheet and (last := found[-1][1]).left == rect.left and last.bottom == rect.top:
-            found[-1] = sheet, last.hull(rect)
+        if runs and runs[-1][0] is sheet and (last := runs[-1][1][-1]).left == rect.left and last.bottom == rect.top:
+            runs[-1][1].append(rect)
         else:
-            found.append((sheet, rect))
-    return found
+            runs.append((sheet, [rect]))
+    return [(sheet, Rect(*run[0][:2], run[-1].bottom, max(rect.right for rect in run))) for sheet, run in runs]
 
 
 def is_blocked(book: Book, block: Block, wanted: Rect) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
@@ -75,7 +75,7 @@ class Results:
         if not blocks:
             return
         (height, width), sheet = results.shape[1:], blocks[0].sheet
-        rects = np.array([block.rect for block in blocks])
+        rects = np.fromiter(chain.from_iterable([block.rect for block in blocks]), np.int64).reshape(-1, 4)
         wanted = np.column_stack((rects[:, :2], rects[:, :2] + (height, width)))
         is_ready = (rects == wanted).all(axis=1)
         self._meter.work(np.count_nonzero(is_ready) * height * width * _WORK_OF_A_RESULT)
@@ -169,7 +169,7 @@ class Results:
         resized, self._resized = self._resized, []
         changes = arrays.joined((block.sheet, block.rect) for block, _ in resized)
         for block, old in resized:
-            if old.hull(block.rect) != block.rect:
+            if not block.rect.holds(old):
                 changes += self._stale.unblock(block.sheet, old, block)
         self._stale.propagate(changes, spared={block for block, _ in resized})
         return True

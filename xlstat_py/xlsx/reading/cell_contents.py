@@ -12,6 +12,7 @@ from .tags import EMPTY, FORMULA, INLINE_STRING, TAG_END, VALUE, Tags, attribute
 
 _V_TAG = re.compile(rb'<v(?: xml:space="preserve")? ?/?>')
 _SHARED_F = re.compile(rb'<f t="shared"(?: ref="[A-Z0-9:]+")?( ca="1")? si="([0-9]{1,9})"/?>')
+_ARRAY_F = re.compile(rb'<f t="array" ref="([A-Z0-9:]+)">')
 _KEEPING_V, _FEW = b'<v xml:space="preserve">', 16
 _PLAIN_F, _FOLLOWER_F = b"<f>", b'<f t="shared" si="'
 
@@ -102,6 +103,9 @@ def _formula_tags(
         if first_copy := _SHARED_F.fullmatch(tag):
             groups[tag] = int(first_copy[2])
             attribute_lists.add(b' ca=""' if first_copy[1] else b"")
+            continue
+        if array := _ARRAY_F.fullmatch(tag):
+            groups[tag], fills[tag] = -1, {"t": "array", "ref": array[1].decode()}
             continue
         found = attributes(tag)
         require(TAG_END.fullmatch(tag, 2) and found.get("si", "0").isdecimal())

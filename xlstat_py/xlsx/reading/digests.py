@@ -12,7 +12,7 @@ from .cell_values import Values
 from .pieces import Piece
 from .scanner import Scan
 from .strings import unescape_many
-from .tags import attributes
+from .tags import slices
 
 
 class Digest(NamedTuple):
@@ -23,7 +23,9 @@ class Digest(NamedTuple):
     texts: Skeletons | None
     """Of the formulas that are written out."""
     ranged: dict[int, dict[str, str]]
-    """The attributes of array formulas and data tables, and of their cells, by their index among the formulas."""
+    """The attributes of array formulas and data tables, by their index among the formulas."""
+    dynamic: set[int]
+    """Those of them whose cells have metadata."""
 
 
 def _formula_texts(data: bytes, offset: int, scan: Scan, written: Ints) -> bytes:
@@ -40,11 +42,11 @@ def _formula_texts(data: bytes, offset: int, scan: Scan, written: Ints) -> bytes
 
 
 def digest(data: bytes, offset: int, scan: Scan) -> Digest:
-    piece, layout, ranged = Piece.of(scan), scan.layout, {}
+    piece, layout, dynamic = Piece.of(scan), scan.layout, set()
     texts = _formula_texts(data, offset, scan, piece.written) if np.count_nonzero(piece.written) else b""
-    for index, found in scan.formulas.ranged.items():
-        cell = scan.formulas.cells.item(index)
-        ranged[index] = (
-            attributes(data[offset + layout.starts.item(cell) : offset + layout.contents.item(cell)]) | found
-        )
-    return Digest(piece, scan.hidden, Values(data, offset, scan), Skeletons.of(texts) if texts else None, ranged)
+    if ranged := scan.formulas.ranged:
+        cells = scan.formulas.cells[list(ranged)]
+        tags = slices(data, offset, layout.type_ends[cells], layout.contents[cells])
+        dynamic = {index for index, tag in zip(ranged, tags, strict=True) if b" cm=" in tag}
+    skeletons = Skeletons.of(texts) if texts else None
+    return Digest(piece, scan.hidden, Values(data, offset, scan), skeletons, ranged, dynamic)

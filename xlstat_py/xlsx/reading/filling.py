@@ -73,7 +73,7 @@ class Filler:
             rect, (shape, params) = Rect(top, left, bottom, right), known[number]
             add(sheet, rect, shape, params, plain, rect)
         for rect, shape, params, mode in formulas.ranged:
-            covered = store.address(rect.top, rect.left) if rect.size == 1 else store.rect_addresses(rect)
+            covered = store.index(rect)
             store.put_stored(covered, PENDING_CELL)
             store.put_owners(covered, add(sheet, rect, shape, params, mode, rect).number)
         for (digest, share), (rows, cols) in zip(shares, places, strict=True):

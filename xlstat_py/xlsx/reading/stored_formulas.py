@@ -8,7 +8,7 @@ from ...model.blocks import DELETED, Mode, data_table_formula, find_rectangles
 from ...model.document.trees import is_on
 from ...model.grids import MAX_ARRAY_CELLS
 from ...syntax.address_text import parse_cell, required_range
-from ...syntax.addresses import Rect
+from ...syntax.addresses import Rect, cell_name
 from ...syntax.copies import FormulaIndex
 from ...syntax.shape import Params, Shape
 from ...values.cells import Ints
@@ -73,11 +73,14 @@ def _numbered(index: FormulaIndex, digest: Digest, seams: Ints, ranged: list[lis
         numbers[written] = index.add(digest.texts, rows[written], cols[written])
     if len(seams):
         rows += seams.searchsorted(cells, "right") << _SHEET_BITS
-    for at, tag in digest.ranged.items():
-        if numbers[at] >= 0 or tag["t"] == "dataTable":
-            sheet, row = divmod(rows.item(at), 1 << _SHEET_BITS)
-            ranged[sheet].append(_ranged(index, tag, numbers.item(at), row, cols.item(at)))
-        numbers[at] = -1
+    if chosen := list(digest.ranged):
+        for at, number, row, col in zip(
+            chosen, *(each[chosen].tolist() for each in (numbers, rows, cols)), strict=True
+        ):
+            if number >= 0 or digest.ranged[at]["t"] == "dataTable":
+                found = _ranged(index, digest.ranged[at], number, row & _ROW_MASK, col, at in digest.dynamic)
+                ranged[row >> _SHEET_BITS].append(found)
+        numbers[chosen] = -1
     return rows, cols, numbers, shared
 
 
@@ -95,13 +98,15 @@ def _follow(index: FormulaIndex, rows: Ints, numbers: Ints, shared: Ints) -> Non
     numbers[followers] = np.concatenate((numbers[masters], [index.number(_ORPHAN, ())]), dtype=np.int32)[places]
 
 
-def _ranged(index: FormulaIndex, tag: dict[str, str], number: int, row: int, col: int) -> Ranged:
-    stated = required_range(tag.get("ref") or tag["r"])
-    rect = Rect(row, col, max(stated.bottom, row + 1), max(stated.right, col + 1))
+def _ranged(index: FormulaIndex, tag: dict[str, str], number: int, row: int, col: int, is_dynamic: bool) -> Ranged:
+    rect = Rect(row, col, row + 1, col + 1)
+    if (cells := tag.get("ref")) and cells != cell_name(row, col):
+        stated = required_range(cells)
+        rect = Rect(row, col, max(stated.bottom, row + 1), max(stated.right, col + 1))
     if rect.size > MAX_ARRAY_CELLS:
         raise InputError(f"the array in {rect} has more than {MAX_ARRAY_CELLS:,} cells")
     if tag["t"] == "array":
-        return Ranged(rect, *index.formulas[number], Mode.DYNAMIC if "cm" in tag else Mode.ARRAY)
+        return Ranged(rect, *index.formulas[number], Mode.DYNAMIC if is_dynamic else Mode.ARRAY)
     first, second = (
         DELETED if is_on(tag, f"del{n}") or not (tag.get(f"r{n}") and row and col) else parse_cell(tag[f"r{n}"])
         for n in (1, 1 + is_on(tag, "dt2D"))

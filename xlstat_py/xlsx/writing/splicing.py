@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from ..package import Deflated, deflate
 from ..reading.pieces import Piece
 from ..reading.scanner import Layout
 from ..reading.sources import SheetSource
+from ..reading.tags import slices
 from ..spans import Edits, splice
 from ..threads import in_threads
 from . import cell_xml
@@ -36,14 +37,20 @@ class Changes:
         self.values, differs = cell_xml.to_store(store.values, store.stored)
         self.redone = np.zeros(len(store.values), np.bool_)
         """The cells whose formula, or lack of one, is not what the file has."""
-        rects = list(sheet.edits)
-        for block in saving.book.blocks_of(sheet) if saving.unprefixed or sheet.has_arrays else ():
-            if block.stored_rect and block.mode is Mode.DYNAMIC and block.rect != block.stored_rect:
-                rects.append(block.stored_rect)
+        self.resized: dict[int, Rect] = {}
+        """The spills that have another size than the file says, by the address of their first cells."""
+        blocks = saving.book.blocks_of(sheet) if saving.unprefixed or sheet.has_arrays else []
+        for block in blocks:
+            if block.mode is Mode.DYNAMIC and (old := block.stored_rect) and block.rect != old:
+                self.resized[store.address(old.top, old.left)] = block.rect
+                if old.size > 1:
+                    self.redone[store.index(old)] = True
+        self.redone[firsts := list(self.resized)], differs[firsts] = False, True
+        for block in blocks if saving.unprefixed else ():
             if block.shape in saving.unprefixed:
                 self.redone[store.addresses(*block.cells())] = True
-        for rect in rects:
-            self.redone[store.rect_addresses(store.clip(rect))] = True
+        for rect in sheet.edits:
+            self.redone[store.index(rect)] = True
         self.redone[0] = False
         self.changed: Mask = differs | self.redone
 
@@ -52,6 +59,7 @@ class Splicer:
     def __init__(self, saving: Saving, sheet: Sheet, source: SheetSource, changes: Changes) -> None:
         self._sheet, self._store = sheet, sheet.store
         self._values, self._redone, self._changed = changes.values, changes.redone, changes.changed
+        self._resized = changes.resized
         self._xml, self._pieces = source.scanned()
         self._addresses = [sheet.store.addresses(piece.layout.rows, piece.layout.cols) for piece in self._pieces]
         self._styles = sheet.formats.cell_styles.flattened() if "cell_styles" in sheet.formats.changed else None
@@ -122,8 +130,8 @@ class Splicer:
         at = (changed & ~whole).nonzero()[0]
         edits += revalued(layout, at, self._values[addresses[at]], self._sheet.pool)
         if len(at := whole.nonzero()[0]):
-            edits.append(self._rebuilt(span[0], layout, at, styles[at], self._redone[addresses[at]]))
-        return splice(text, edits + ([self._inserted(span[0], layout, new)] if new.start < new.stop else []))
+            edits.append(self._rebuilt(span[0], layout, at, styles[at], addresses[at]))
+        return splice(text, edits + (self._inserted(span[0], layout, new) if new.start < new.stop else []))
 
     def _restyled(self, offset: int, layout: Layout, styles: Ints, chosen: Mask) -> list[Edits]:
         at = chosen.nonzero()[0]
@@ -136,37 +144,44 @@ class Splicer:
             Edits.of(layout.type_ends[late], np.array(ends, np.int64), [b""] * len(late)),
         ]
 
-    def _rebuilt(self, offset: int, layout: Layout, at: Ints, styles: Ints, redone: Mask) -> Edits:
-        data, parts = self._xml.data, []
-        places = np.column_stack((layout.type_ends[at], layout.contents[at], layout.value_starts[at])).astype(np.int64)
+    def _rebuilt(self, offset: int, layout: Layout, at: Ints, styles: Ints, addresses: Ints) -> Edits:
+        data, redone, parts = self._xml.data, self._redone[addresses], []
+        rests = slices(data, offset, layout.type_ends[at], layout.contents[at])
+        kept = {rest: (_RICH_VALUE.sub(b"", rest), _METADATA.sub(b"", rest)) for rest in set(rests)}
+        olds = slices(data, offset, layout.contents[at], layout.value_starts[at])
         contents = self._speller.contents(layout.rows[at], layout.cols[at], redone)
-        cells = zip((places + offset).tolist(), styles.tolist(), redone.tolist(), *contents, strict=True)
-        for (type_end, content, value_start), style, is_redone, attributes, formula, value in cells:
-            rest = (_METADATA if is_redone else _RICH_VALUE).sub(b"", data[type_end:content])
-            formula = formula if is_redone else data[content:value_start]
-            parts.append(b"%b%b%b>%b%b" % (b' s="%d"' % style * bool(style), attributes, rest, formula, value))
+        facts = styles.tolist(), redone.tolist(), map(self._resized.get, addresses.tolist())
+        for rest, old, style, is_redone, spill, attributes, new, value in zip(
+            rests, olds, *facts, *contents, strict=True
+        ):
+            formula = new if is_redone else _with_range(old, spill) if spill else old
+            parts.append(
+                b"%b%b%b>%b%b"
+                % (b' s="%d"' % style if style else b"", attributes, kept[rest][is_redone], formula, value)
+            )
         return Edits.of(layout.address_ends(at), layout.ends[at], parts)
 
-    def _inserted(self, offset: int, layout: Layout, new: slice) -> Edits:
+    def _inserted(self, offset: int, layout: Layout, new: slice) -> list[Edits]:
         """Cells that the file does not have, in the rows that it has or between them."""
         keys = self._new[new]
-        following = reading_order(layout.rows, layout.cols).searchsorted(keys).tolist()
-        spelled = self._speller.cells(keys, self._new_styles[new])
-        edits: list[tuple[int, int, bytes]] = []
-        for row, found in groupby(zip((keys // MAX_COLS).tolist(), following, spelled, strict=True), lambda c: c[0]):
-            _, nexts, cells = zip(*found, strict=True)
-            at = layout.row_numbers.searchsorted(row)
-            start, content, close = layout.row_starts[at], layout.row_contents[at], layout.row_closes[at]
-            if layout.row_numbers[at] != row:
-                edits.append((start, start, b'<row r="%d">%b</row>' % (row + 1, b"".join(cells))))
-                continue
-            tag = _ROW_HINTS.sub(b"", self._xml.data[offset + start : offset + content])
-            if close < 0:
-                edits.append((start, content, b"%b%b</row>" % (tag, b"".join(cells))))
-                continue
-            edits.append((start, content, tag))
-            for after, cell in zip(nexts, cells, strict=True):
-                place = min(layout.starts[after], close) if after < len(layout.starts) else close
-                edits.append((place, place, cell))
-        starts, ends, parts = zip(*edits, strict=True)
-        return Edits.of(np.array(starts), np.array(ends), parts)
+        cells, rows = self._speller.cells(keys, self._new_styles[new]), keys // MAX_COLS
+        at = layout.row_numbers.searchsorted(rows)
+        has_row, closes = layout.row_numbers[at] == rows, layout.row_closes[at]
+        following = reading_order(layout.rows, layout.cols).searchsorted(keys)
+        places = np.minimum(np.append(layout.starts, layout.row_closes.max())[following], closes)
+        places = np.where(has_row, np.where(closes < 0, layout.row_contents[at], places), layout.row_starts[at])
+        is_first, is_last = np.diff(rows, prepend=-1) > 0, np.diff(rows, append=MAX_ROWS) > 0
+        for cell in (is_first & ~has_row).nonzero()[0].tolist():
+            cells[cell] = b'<row r="%d">%b' % (rows.item(cell) + 1, cells[cell])
+        for cell in (is_last & (~has_row | (closes < 0))).nonzero()[0].tolist():
+            cells[cell] += b"</row>"
+        starts, ends = layout.row_starts[at[is_first & has_row]], layout.row_contents[at[is_first & has_row]]
+        tags = [_ROW_HINTS.sub(b"", tag) for tag in slices(self._xml.data, offset, starts, ends)]
+        return [Edits.of(starts, ends, tags), Edits.of(places, places, cells)]
+
+
+def _with_range(formula: bytes, rect: Rect) -> bytes:
+    """The element of an array formula, with another `ref`."""
+    tag, _, text = formula.partition(b">")
+    before, _, after = tag.partition(b' ref="')
+    return b'%b ref="%b"%b>%b' % (before, str(rect).encode(), after.partition(b'"')[2], text)
