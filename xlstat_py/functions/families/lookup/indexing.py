@@ -44,6 +44,8 @@ def index(
     down, across = int(nudged(row_num)), int(nudged(column_num or 0))
     # A whole column of an array is an array, even of one value, which MATCH can search.
     is_element = down and across
+    if column_num is None and down == 1 and height == 1 < width and type(grid) is not Area:
+        return grid  # An empty argument still asks for the whole of an array's only row.
     if column_num is None or column_num == _LEFT_OUT:
         is_element = down
         if column_num and down > 0 and min(height, width) > 1 and type(grid) is Area:
@@ -89,6 +91,8 @@ def _index_all(frame: Frame, array: Operand, *numbers: Operand) -> Operand:
     rows, *others = (_whole_numbers(number, nudge=True) for number in align(frame, numbers))
     if others and numbers[1] is not OMITTED:
         cols = others[0]
+    elif others and is_array and height == 1 and rows.ndim < 2:
+        return None
     elif np.all(height == 1):
         rows, cols = np.array(1.0), rows
     elif np.all(width == 1) or ((others or is_array) and np.all(height > 1)):
