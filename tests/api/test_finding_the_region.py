@@ -43,6 +43,16 @@ COMMA = saved_by("Worksheets", A1=2.5, B1=("2,5 kg", 'A1&" kg"'))
         ("Hojas de cálculo", {"A1": 750, "A2": 2500, "B1": (2500, 'SUMIF(A1:A2,">2,000")')}, "es-MX", "point"),
         ("Worksheets", {"A1": ("abril", 'TEXT(42826,"mmmm")'), "A2": ("ter", 'TEXT(43746,"ddd")')}, "pt-BR", "S!A2"),
         ("Worksheets", {"A1": "2/3/2023", "B1": (3, "MONTH(A1)")}, "en-US", "day first"),
+        ("Worksheets", {"A1": "Mar-15", "B1": (2015, "YEAR(A1)")}, "en-US", "day first"),
+        ("Worksheets", {"A1": "March 15, 2024", "B1": (False, "ISNUMBER(A1+0)")}, "en-GB", "S!B1"),
+        ("Worksheets", {"A1": "$1", "B1": (False, "ISNUMBER(A1+0)")}, "en-GB", "S!B1"),
+        # As stored in 960Subhamsingh/Excel.
+        (
+            "Worksheets",
+            {"A1": (45170, 'DATEVALUE("01-09-2023")'), "A2": (45170, 'DATEVALUE("Sept 1, 2023")')},
+            "en-US",
+            "day first",
+        ),
         ("Worksheets", {"A1": ("JJJJ", 'TEXT(1,"JJJJ")'), "A2": ("гг", 'TEXT(1,"гг")')}, "en-US", "S!A2"),
         ("Worksheets", {"A1": (1, "MAX(0.5,1)"), "B1": ("=MAX(0,5;1)", "FORMULATEXT(A1)")}, "en-US", "comma"),
         ("Çalışma Sayfaları", {"A1": "AYI", "A2": "ayı", "B1": (1, "MATCH(A2,A1:A2,0)")}, "tr-TR", "the language"),

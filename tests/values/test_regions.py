@@ -1,7 +1,9 @@
 """What formulas give in each region.
 
 The expected values are Excel's. Those of RECORDED were recorded from Excel for Mac by the authors of formulon
-(github.com/libraz/formulon, Apache 2.0). Those of STORED are results in public workbooks, restated on less data.
+(github.com/libraz/formulon, Apache 2.0). Those of BRITISH and TAGGED were recorded from Excel for Windows, set to
+British English, by the authors of open365 (github.com/Jordan-Hall/open365, fixtures/reference/calc). Those of STORED
+are results in public workbooks, restated on less data.
 """
 
 import numpy as np
@@ -106,6 +108,54 @@ RECORDED = [
     ("es-MX", "FIXED(-1234567.891,2)", "-1,234,567.89"),
     ("en-US", 'TEXT(43586,"[$-ja-JP-x-gannen]ggg e")', "令和 元"),
 ]
+BRITISH_DATES = {
+    "1/2/2024": 45323,
+    "15-03-2024": 45366,
+    "24-03-15": 42087,
+    "1/2/29": 47150,
+    "1/2/30": 10990,
+    "15 March 2024": 45366,
+    "Mar 15": 42064,
+    "3/15": 42064,
+    **dict.fromkeys(("1/13/2024", "15.03.2024", "March 15, 2024", "Jan 1 2024", "2024-Mar-15"), VALUE),
+    **dict.fromkeys(("2024-03", "2024/03", "2024-03-15, 12:00", "Tuesday 5 March 2024", "$1"), VALUE),
+}
+BRITISH = {
+    **{
+        form.format(text): serial
+        for text, serial in BRITISH_DATES.items()
+        for form in ('DATEVALUE("{}")', 'VALUE("{}")', '"{}"+0')
+    },
+    'VALUE("1/2/2024 10:30")': 45323.4375,
+    'VALUE("1,5")': VALUE,
+    'NUMBERVALUE("1,5")': 15,
+    'VALUE("£1,234.50")': 1234.5,
+    'NUMBERVALUE("£1,234.50")': 1234.5,
+    'VALUE("€5")': 5,
+    'VALUE("$1,234.50")': VALUE,
+    'NUMBERVALUE("$1,234.50")': VALUE,
+    "DOLLAR(1234.5)": "£1,234.50",
+    "FIXED(1234.5)": "1,234.50",
+    'TEXT(1234.5,"$#,##0.00")': "$1,234.50",
+}
+TAGGED = {
+    "809": "Tue|Dec|Mar|PM",
+    "407": "Di|Dez|Mrz|PM",
+    "40C": "mar.|déc.|mars|PM",
+    "C0A": "ma.|dic.|mar.|PM",
+    "416": "ter|dez|mar|PM",
+    "415": "wt.|gru|mar|PM",
+    "41F": "Sal|Ara|Mar|ÖS",
+    "404": "週二|十二月|三月|下午",
+    "41D": "tis|dec|mar|PM",
+    "406": "ti|dec|mar|PM",
+    "40E": "K|dec.|márc.|du.",
+    "405": "út|XII|III|odp.",
+    "418": "mar.|dec.|mar.|p.m.",
+    "422": "Вт|Гру|Бер|PM",
+    "424": "tor.|dec.|mar.|pop.",
+}
+"""A Tuesday, December, March and an afternoon, for the number in a tag."""
 STORED = [
     ("ru-RU", 'VALUE("90,0")', 90),
     ("pt-BR", 'ROUND(110/3,1)&"%"', "36,7%"),
@@ -132,11 +182,20 @@ STORED = [
 ]
 
 
-@pytest.mark.parametrize(("region", "formula", "expected"), RECORDED + STORED)
+@pytest.mark.parametrize(
+    ("region", "formula", "expected"), RECORDED + STORED + [("en-GB", *case) for case in BRITISH.items()]
+)
 def test_excels_results(region, formula, expected):
     result = xl.evaluate(f"={formula}", region=region)
     # Between thousands, Windows has a space that does not break.
     assert (result.replace("\xa0", " ") if isinstance(result, str) else result) == expected
+
+
+@pytest.mark.parametrize("number", TAGGED)
+def test_short_names_after_a_tag(number):
+    parts = (45657, "ddd"), (45657, "mmm"), (45356, "mmm"), (0.55, "h AM/PM")
+    shown = [xl.evaluate(f'=TEXT({serial},"[$-{number}]{code}")', region="en-GB") for serial, code in parts]
+    assert "|".join(shown).replace("|1 ", "|") == TAGGED[number]
 
 
 @pytest.mark.parametrize(
@@ -147,6 +206,9 @@ def test_excels_results(region, formula, expected):
         ("es-MX", [750, 2500, 0, 0], '=SUMIF(A1:A2,">2,000")', 2500),
         ("pl-PL", [38352, 38353, 38383, 38384], '=COUNTIFS(A1:A4,">=01.2005",A1:A4,"<01.02.2005")', 2),
         ("it-IT", [True, False, True, 1], '=COUNTIF(A1:A4,"VERO")', 2),
+        # After github.com/AkiraMisawa/ex-grid: "1,5" is text in Britain, so only text can be above it.
+        ("en-GB", [1, 1.5, "alpha", "ALPHA"], '=COUNTIF(A1:A4,">1,5")', 2),
+        ("en-GB", [1, 1.5, "alpha", "ALPHA"], '=COUNTIF(A1:A4,">1.5")', 0),
     ],
 )
 def test_criteria(region, numbers, formula, expected):

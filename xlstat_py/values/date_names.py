@@ -27,6 +27,7 @@ _MONTHS = "January February March April May June July August September October N
 _DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 ENGLISH = Names(_MONTHS, [month[:3] for month in _MONTHS], _MONTHS, _DAYS, [day[:3] for day in _DAYS])
 _FIELDS = {"EEEE": "dddd", "cccc": "dddd", "y": "yyyy", "G": ""}
+_WITH_STOPS, _WITH_OWN_HALVES = ("fr", "hu", "pl", "ro", "sl"), ("ar", "cs", "hu", "ro", "sl", "tr")
 
 JAPANESE_ERAS = [
     ((2019, 5, 1), ("R", "令", "令和")),
@@ -39,8 +40,8 @@ JAPANESE_ERAS = [
 
 
 @lru_cache(maxsize=256)
-def names_of(tag: str) -> Names:
-    """English for a tag that Babel does not know."""
+def names_of(tag: str, in_format: bool = False) -> Names:
+    """English for a tag that Babel does not know. One that is written in a format gives some names a full stop."""
     language = tag.partition("-")[0]
     if tag in ("", "en", "en-US") or (locale := locale_of(tag) or locale_of(language)) is None:
         return ENGLISH
@@ -50,11 +51,16 @@ def names_of(tag: str) -> Names:
         return ENGLISH._replace(long_date=long_date, long_time=long_time)
     alone, in_date, days = locale.months["stand-alone"], locale.months["format"], locale.days["stand-alone"]
     tables = alone["wide"], alone["abbreviated"], in_date["wide"], days["wide"], days["abbreviated"]
-    names = Names(*[[re.sub(r"^([^.]*)\.$", r"\1", table[key]) for key in sorted(table)] for table in tables])  # type: ignore[arg-type]
-    if language in ("ja", "ko", "zh"):
+    plain = r"\g<0>" if in_format and language in _WITH_STOPS else r"\1"
+    names = Names(*[[re.sub(r"^([^.]*)\.$", plain, table[key]) for key in sorted(table)] for table in tables])  # type: ignore[arg-type]
+    if language in ("ja", "ko", "zh") or (in_format and language in _WITH_OWN_HALVES):
         halves = locale.day_periods["format"]["abbreviated"]
         names = names._replace(halves_of_day=(halves["am"], halves["pm"]))
-    return _as_in_excel(language, names._replace(long_date=long_date, long_time=long_time))
+    names = _as_in_excel(language, names._replace(long_date=long_date, long_time=long_time))
+    if in_format and tag == "es-ES":
+        short_months, short_days = [f"{name}." for name in names.short_months], [f"{day[:2]}." for day in names.days]
+        return names._replace(short_months=short_months, short_days=short_days)
+    return names._replace(short_months=names.months) if tag == "zh-TW" else names
 
 
 def _code_for(found: re.Match[str]) -> str:
@@ -66,12 +72,19 @@ def _code_for(found: re.Match[str]) -> str:
 
 def _as_in_excel(language: str, names: Names) -> Names:
     """Windows has its own tables, which here and there differ from Babel's."""
-    if language in ("es", "pt", "ru"):
+    if language in ("es", "pt", "ru", "sv"):
         names = names._replace(short_months=[month[:3] for month in names.months])
     if language == "pt":
         return names._replace(short_days=[day[:3] for day in names.days])
     if language == "ru":
         return names._replace(months=[*map(str.title, names.months)], short_days=[*map(str.title, names.short_days)])
+    if language == "uk":
+        short_months = [month[:3].title() for month in names.months]
+        return names._replace(short_months=short_months, short_days=[*map(str.title, names.short_days)])
+    if language == "da":
+        return names._replace(short_days=[day[:2] for day in names.days])
+    if language == "cs":
+        return names._replace(short_months=["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"])
     if language == "de":
         return names._replace(short_months=[month.replace("Mär", "Mrz") for month in names.short_months])
     if language in ("ja", "ko"):

@@ -34,23 +34,23 @@ _Reading = tuple[str | None, str, str]
 
 
 def text_to_moment(text: str) -> float | None:
-    """The serial number of a date, a time or both, or None. Spaces may follow it, but not go before."""
+    """The serial number of a date, a time or both, or None. Spaces may follow it, but not go before.
+
+    That is how operators read it. VALUE, DATEVALUE and TIMEVALUE drop the spaces first.
+    """
     if text.startswith(" "):
         return None
     text = text.rstrip(" ").lower()
     clock = re.search(_CLOCK, text)
     if not clock:
         return _date(text)
-    before, after = text[: clock.start()].rstrip(", "), text[clock.end() :].lstrip(" ")
+    before, after = text[: clock.start()].rstrip(" "), text[clock.end() :].lstrip(" ")
+    if before.endswith(",") and not _is_british():
+        before = before.rstrip(", ")
     if before and after:
         return None
     day, time = _date(before or after) if before or after else 0.0, _time(clock)
     return None if day is None or time is None else day + time
-
-
-def without_space_before_time(text: str) -> str:
-    """VALUE and TIMEVALUE allow one, where operators do not."""
-    return text.lstrip(" ") if ":" in text else text
 
 
 def _time(clock: re.Match[str]) -> float | None:
@@ -90,6 +90,12 @@ def _readings(text: str) -> list[_Reading]:
     return []
 
 
+def _is_british() -> bool:
+    """There Excel refuses "Mar 1, 2024", which it reads on some other computers that put the day first."""
+    region = current().region
+    return region.tag == "en-GB" and region.order == DAY_FIRST
+
+
 def _reads_dots() -> bool:
     region = current().region
     return region.date_separator == "." or region.language == "ko"
@@ -103,11 +109,18 @@ def _named_readings(text: str, found: re.Match[str]) -> list[_Reading]:
     if not month or (found[2] and not _reads_dots()):
         return []
     if len(fields) == 2:
+        if len(found[1] or "") in (0, 4) and _is_british():
+            current().doubt(Doubt.ORDER, text)
+            return []
         if re.search(r"[a-z] +[0-9]+ +[0-9]", text):
             return []  # "Jan 2 2026" wants its comma.
         return [(fields[1], month, fields[0]), (fields[0], month, fields[1])][: 1 + (len(found[1] or "") == 4)]
     if found[1] and int(found[1]) <= _LONGEST_MONTH:
         return [(None, month, found[1])]  # "31-Apr" is no date, though "Apr-31" is in 1931.
+    if len(fields[0]) <= 2 and current().region.order == DAY_FIRST:
+        if fields != ["1"]:  # MONTH("Mar"&1) is right in either order.
+            current().doubt(Doubt.ORDER, text)
+        return [(fields[0], month, "1")]  # Here "Mar 15" is in 2015.
     return [(None, month, fields[0]), (fields[0], month, "1")]
 
 
@@ -115,7 +128,7 @@ def _numeric_readings(text: str, first: str, second: str, third: str | None) -> 
     if "." in text and not _reads_dots():
         return []
     if len(first) == 4:
-        return [(first, second, third or "1")]
+        return [(first, second, third or "1")] if third or not _is_british() else []
     if len(first) == 3 or len(second) > 2:
         return [] if third else [(second, first, "1")]
     environment = current()

@@ -7,7 +7,7 @@ import re
 from .cells import SMALLEST
 from .date_text import text_to_moment
 from .environment import current, region_of_marks
-from .regions import NO_BREAK_SPACE, Doubt, Region
+from .regions import EAST_ASIAN_PAGES, NO_BREAK_SPACE, Doubt, Region
 
 SIGNIFICANT_DIGITS = 15
 _WIDEST = 20
@@ -96,7 +96,10 @@ def text_to_number(text: str) -> float | None:
 
 def english_number(text: str) -> float | None:
     """`text_to_number` for text whose separators are known to be a point and a comma."""
-    amount = re.fullmatch(_AMOUNT, text.translate(NARROW_FORMS)) if len(text) <= _LONGEST_NUMBER_TEXT else None
+    narrow = text.translate(NARROW_FORMS)
+    if "$" in narrow:
+        narrow = _in_english(narrow, current().region._replace(decimal=".", group=","))
+    amount = re.fullmatch(_AMOUNT, narrow) if len(text) <= _LONGEST_NUMBER_TEXT else None
     return _amount(amount) if amount else text_to_number(text)
 
 
@@ -105,7 +108,8 @@ def _in_english(text: str, region: Region) -> str:
     if region.currency != "$":
         text = text.replace(region.currency, "€")
     if region[1:3] == (".", ","):
-        return text
+        has_dollars = "$" in region.currency or region.code_page in EAST_ASIAN_PAGES
+        return text if has_dollars else text.replace("$", "!")
     if region.group.isspace():
         text = re.sub(r"(?<=[0-9])\s(?=[0-9]{3}(?![0-9]*/))", NO_BREAK_SPACE, text)
         text = re.sub(r"(?<![0-9])\s|\s(?![0-9])", " ", text)

@@ -18,10 +18,12 @@ from ...values.comparison import agree
 from ...values.errors import Uncalculable
 from ...values.regions import ANY_LOGICAL, Finding, Region
 
-_TELLING_TEXT = r"\d[-.,/]\d|\d[-. ]+[^\W\d]{3,}[-. ]+\d|" + "|".join(ANY_LOGICAL)
+_TELLING_START = r"(?:\$ ?\d|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}[- ]\d\d?\b)"
+"""Not every region reads $5, or takes the number in Mar-24 for a day."""
+_TELLING_TEXT = rf"\d[-.,/]\d|\d[-. ]+[^\W\d]{{3,}}[-. ]+\d|^{_TELLING_START}|" + "|".join(ANY_LOGICAL)
 _TELLING_FORMULA = (
     r"(?:\bTEXT|FORMULATEXT|VALUE|FIXED|DOLLAR|CODE|ASC|DBCS|JIS|STRING|(?:LEN|LEFT|RIGHT|MID|FIND|SEARCH|REPLACE)B)\("
-    r'|\bCHAR\((?!\d\d?\))|"[^"]*\d[-.,/]\d'
+    rf'|\bCHAR\((?!\d\d?\))|"[^"]*\d[-.,/]\d|"[<>=]*{_TELLING_START}'
 )
 _MOST_CELLS, _MOST_LONG_SHOTS, _MOST_WITNESSES, _BLOCKS_OF_A_SHAPE, _CELLS_OF_A_BLOCK = 400, 60, 40, 3, 4
 _RELATIVE, _ABSOLUTE = 1e-9, 1e-12

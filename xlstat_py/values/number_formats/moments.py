@@ -39,7 +39,9 @@ class Moment(NumberLayout):
     @cached_property
     def _names(self) -> Names:
         """Without a tag, East Asian Excel writes English names."""
-        return ENGLISH if not self._locale.tag and self._tag[:3] in ("ja-", "ko-", "zh-") else names_of(self._tag)
+        if self._locale.tag:
+            return names_of(self._tag, in_format=True)
+        return ENGLISH if self._tag[:3] in ("ja-", "ko-", "zh-") else names_of(self._tag)
 
     @property
     def kind(self) -> DateKind:

@@ -17,7 +17,7 @@ from ....values.calendar import (
     year_month_day,
 )
 from ....values.cells import fail_where
-from ....values.date_text import text_to_moment, without_space_before_time
+from ....values.date_text import text_to_moment
 from ....values.environment import current
 from ....values.errors import NUM, VALUE, Fail
 from ....values.integers import Whole, choose, floored, whole
@@ -140,7 +140,7 @@ def _iso_week(serial: Whole) -> Whole:
 @function("WEEKNUM", toolpak=True)
 def weeknum(serial_number: Numbers, return_type: Numbers | None = None) -> Numbers:
     """A date's week of the year. Week 1 holds 1 January, or with type 21 the first Thursday."""
-    serial, kind = whole(serial_number), 1 if return_type is None else whole(return_type)
+    serial, kind = day_and_second(serial_number)[0], 1 if return_type is None else whole(return_type)
     start, unknown = _week_start(kind)
     new_year = serial_of(year_month_day(serial)[0], 1, 1)
     week = (serial - new_year + (days_since_monday(new_year) - start) % 7) // 7 + 1
@@ -156,7 +156,7 @@ def isoweeknum(date: Numbers) -> Numbers:
 
 
 def _moment(text: str) -> float:
-    serial = text_to_moment(without_space_before_time(text.translate(NARROW_FORMS)))
+    serial = text_to_moment(text.translate(NARROW_FORMS).lstrip(" "))
     if serial is None:
         raise Fail(VALUE)
     return serial

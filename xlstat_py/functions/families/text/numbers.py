@@ -8,7 +8,6 @@ import numpy as np
 
 from ....values.cells import LARGEST, Scalar
 from ....values.coercion import to_strict_number, to_text, to_value
-from ....values.date_text import without_space_before_time
 from ....values.environment import pool, region_of_marks
 from ....values.errors import VALUE, Fail
 from ....values.number_text import english_number, text_to_number
@@ -93,7 +92,7 @@ def dollar(number: float, decimals: int | None = None) -> str:
 @function("VALUE")
 def value(text: Scalar) -> float:
     """The number, date or time that a text spells."""
-    return to_strict_number(without_space_before_time(text) if isinstance(text, str) else text)
+    return to_strict_number(text.lstrip(" ") if isinstance(text, str) else text)
 
 
 @function("NUMBERVALUE")
