@@ -87,6 +87,37 @@ def test_recorded_by_rustsheet(formula, expected):
     assert_value(f"={formula}", expected)
 
 
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        # From verification/2026-10-03-windows-functions in github.com/AkiraMisawa/ex-grid.
+        ("MROUND({0.15,0.35,6.05,7.05},0.1)", [[0.2, 0.4, 6, 7.1]]),
+        # From fixtures/reference/calc in github.com/Jordan-Hall/open365.
+        ('VALUE(" 2024-03-15")', 45366),
+        ('DATEVALUE("  2024-03-15  ")', 45366),
+        ('" 2024-03-15"+0', VALUE),
+        ('"a\'b"<"ab"', False),
+    ],
+)
+def test_recorded_on_windows(formula, expected):
+    assert_value(f"={formula}", expected)
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("WEEKNUM(45297.999995)", 2),
+        ("YEARFRAC(44990,44999.999995,2)", 10 / 360),
+        ('DATEDIF(44990,44999.999995,"d")', 9),
+        ('TEXTSPLIT("a, b,c",{",",", "})', [["a", "b", "c"]]),
+        ('TEXTAFTER("a, b",{",",", "})', "b"),
+    ],
+)
+def test_rules_that_open365_measured(formula, expected):
+    """The values follow from rules in its docs/testing/calc-conformance.md, and are not recordings themselves."""
+    assert_value(f"={formula}", expected)
+
+
 def test_an_array_from_if_has_zeros_for_blanks():
     """From general knowledge of MIN(IF(...)), not from a recording."""
     assert_value("=AVERAGE(IF(A1:A3>0,B1:B3))", 3, A1=[1, 1, 1], B1=4, B3=5)

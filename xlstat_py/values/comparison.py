@@ -57,7 +57,8 @@ def _collation_key(folded: str) -> tuple[str, str, str]:
     if not folded.isascii():
         accented = unicodedata.normalize("NFD", folded)
         letters = "".join(letter for letter in accented if not unicodedata.combining(letter))
-    return letters.translate(_PRIMARY), accented.translate(_PRIMARY), folded.replace("-", "\uffff")
+    marks_last = folded.replace("-", "\uffff").replace("'", "\ufffe")
+    return letters.translate(_PRIMARY), accented.translate(_PRIMARY), marks_last
 
 
 def sort_key(value: Scalar) -> tuple[int, object]:

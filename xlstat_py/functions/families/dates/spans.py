@@ -29,13 +29,14 @@ def days360(start_date: Numbers, end_date: Numbers, method: Logicals = False) ->
 def yearfrac(start_date: Numbers, end_date: Numbers, basis: Numbers = 0) -> Numbers:
     """The years between two dates, by one of five ways to count days."""
     invalid = outside_calendar(start_date) | outside_calendar(end_date) | (basis < 0) | (basis >= EUROPEAN_30_360 + 1)
-    return fail_where(invalid, NUM, year_fraction(whole(start_date), whole(end_date), whole(basis)))
+    start, end = day_and_second(start_date)[0], day_and_second(end_date)[0]
+    return fail_where(invalid, NUM, year_fraction(start, end, whole(basis)))
 
 
 @function("DATEDIF")
 def datedif(start_date: float, end_date: float, unit: str) -> int:
     """The complete years (Y), months (M) or days (D) between two dates, or what is left over (YM, YD, MD)."""
-    start, end = day_and_second(start_date)[0], day_and_second(end_date)[0]
+    start, end = whole(start_date), whole(end_date)
     if outside_calendar(start_date) or outside_calendar(end_date) or start > end:
         raise Fail(NUM)
     (year1, month1, day1), (year2, month2, day2) = year_month_day(start), year_month_day(end)

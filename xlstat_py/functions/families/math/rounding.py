@@ -10,6 +10,9 @@ from ....values.rounding import round_away_from_zero, round_half_away, round_to_
 from ...declaring.parameters import Numbers
 from ...declaring.registry import function
 
+_ALMOST_HALF = 0.5 - 5e-15
+"""MROUND judges the fraction alone. In Excel 0.35/0.1, short by 4E-16, goes up, and 6.05/0.1, short by 7E-15, down."""
+
 
 @function("ROUND", on_floats=round_half_away)
 def round_(number: Numbers, num_digits: Numbers) -> Numbers:
@@ -53,8 +56,8 @@ def _multiple_below(number: Numbers, step: Numbers) -> Numbers:
 @function("MROUND", toolpak=True)
 def mround(number: Numbers, multiple: Numbers) -> Numbers:
     """The nearest multiple. Halves go away from zero."""
-    # Unlike ROUND, this judges the binary quotient: Microsoft documents that MROUND(6.05,0.1) is 6.
-    nearest = _unless_zero(multiple, np.floor(number / multiple + 0.5) * multiple)
+    steps = np.floor(quotient := number / multiple)
+    nearest = _unless_zero(multiple, (steps + (quotient - steps >= _ALMOST_HALF)) * multiple)
     return fail_where(np.sign(number) * multiple < 0, NUM, nearest)
 
 

@@ -24,7 +24,8 @@ from ...declaring.registry import function, shortcut
 def _delimiters(grid: Grid) -> list[str]:
     if grid.size == 1:
         return [to_text(grid.at(0, 0))]
-    return list(dict.fromkeys(map(to_text, pool().unbox_all(grid.cells()))))
+    # Of several that start at one place, the longest counts.
+    return sorted(dict.fromkeys(map(to_text, pool().unbox_all(grid.cells()))), key=len, reverse=True)
 
 
 def _any_of(delimiters: list[str], match_mode: int) -> re.Pattern[str]:
