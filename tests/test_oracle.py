@@ -20,7 +20,6 @@ KNOWN_TO_DIFFER = {
     "nickderobertis__fin-model-course__Brinks_Operating_Model_V_2_0.xlsx": {
         "2012 E": ["K73", "K78", "K81", "K82", "K85", "K97", "K98", "K103", "K112"]
     },
-    "vinci1it2000__formulas__test.xlsx": {"EXTRA": ["L75", "L76", "M76"]},
 }
 
 
