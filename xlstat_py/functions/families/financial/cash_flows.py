@@ -15,6 +15,7 @@ from ...algorithms.finance.many_rates import dated_rates, internal_rates
 from ...algorithms.finance.roots import FIRST_STEP, USUAL_GUESS, bisect, doubled_past, secant
 from ...algorithms.statistics.centring import add_in_order
 from ...declaring.array_arguments import strict_numbers
+from ...declaring.deferred import optimize
 from ...declaring.gathering import sample_of
 from ...declaring.registry import function, shortcut
 
@@ -63,6 +64,9 @@ def irr(values: Grid | Areas, guess: float | None = None) -> float:
         discount = secant(present_value, start, FIRST_STEP if present_value(start) > 0 else -FIRST_STEP, _IRR_ROUNDS)
         if discount > 0:
             return 1 / discount - 1
+    # Years of saving before one payout lead the search astray, yet Excel finds their only rate.
+    if np.count_nonzero(np.diff(np.sign(flows[flows != 0]))) == 1 and amounts[0] * present_value(1.0) < 0:
+        return 1 / float(optimize.brentq(present_value, 0.0, 1.0, xtol=1e-16)) - 1
     raise Fail(NUM)
 
 

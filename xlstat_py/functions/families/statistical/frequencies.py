@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....model.grids import Areas, Grid
-from ....values.cells import Cells
+from ....model.grids import Areas, Array, Grid
+from ....values.cells import Cells, is_number
 from ....values.errors import NA, NUM, VALUE, Fail
 from ...algorithms.statistics.centring import add_in_order
 from ...algorithms.statistics.samples import ascending
@@ -52,7 +52,12 @@ def mode_mult(*numbers: Grid | Areas | None) -> Cells:
 @function("FREQUENCY", arrays=True)
 def frequency(data_array: Grid | Areas, bins_array: Grid | Areas) -> Cells:
     """How many numbers fall in each bin, up to and including its limit, and then how many lie above all."""
-    ordered, limits = ascending(data_array), sample_of([bins_array])
+    ordered = ascending(data_array)
+    # An array of bins may have errors, as `D:D-0.1` has under a header.
+    if type(bins_array) is Array and bins_array.size > 1:
+        limits = (cells := bins_array.cells())[is_number(cells)]
+    else:
+        limits = sample_of([bins_array])
     if not len(limits):
         limits = np.zeros(1)
     # A stable sort gives the count to the first of equal limits, which formulas that count distinct values rely on.
