@@ -13,7 +13,7 @@ MANY_BLOCKS = 8
 
 
 class Stage(IntEnum):
-    """How much is known of the order when a job is offered. A calculation of one range skips the second stage."""
+    """How much is known of the order when a job is offered."""
 
     TOGETHER = 0
     """Many blocks at once: all the stale ones, or those that one formula or one range needs."""
