@@ -108,11 +108,7 @@ def _dependents(calculator: Calculator, area: Area) -> list[str]:
     for sheet, rect in work:
         for block, cells in calculator.stale.dependents.of(sheet, rect):
             known = found.get(block.number)
-            if (
-                (known is None or cells.overlap(known) != cells)
-                and len(found) < _MOST_DEPENDENTS
-                and len(block.cells()[0])
-            ):
+            if (known is None or not known.holds(cells)) and len(found) < _MOST_DEPENDENTS and len(block.cells()[0]):
                 found[block.number] = cells if known is None else block.rect
                 work.append((block.sheet, found[block.number]))
     labels = [calculator.book.blocks[number].sheet.label(rect) for number, rect in found.items()]

@@ -78,7 +78,7 @@ def _target(space: Workspace, ref: str, names: list[Any] | None, brings_header: 
     sheet, rect = area.sheet, area.rect
     for table in space.model.tables_of(sheet):
         if table.rect.overlap(rect):
-            if table.rect.overlap(rect) != rect or rect.top > table.body.top or rect.bottom < table.body.bottom:
+            if not table.rect.holds(rect) or rect.top > table.body.top or rect.bottom < table.body.bottom:
                 raise InputError(f"it holds a part of table {table.name}; name the table, or whole columns of it")
             return Target(sheet, table.body, range(*rect[1::2]), table)
     space.calculator.calculate_formulas((sheet, rect._replace(top=max(rect.top - 1, 0), bottom=rect.top + 2)))
@@ -106,7 +106,7 @@ def _destinations(target: Target, names: list[Any] | None, width: int, inputs: l
 def _merged_away(target: Target) -> set[int]:
     """The columns that each row hides in merged cells."""
     last_row = target.rows._replace(top=target.rows.bottom - 1)
-    merges = [rect for rect in target.sheet.merged if last_row.overlap(rect) == rect]
+    merges = [rect for rect in target.sheet.merged if last_row.holds(rect)]
     return {col for rect in merges for col in range(rect.left + 1, rect.right)}
 
 

@@ -57,7 +57,7 @@ def require_worksheet(sheet: Sheet) -> None:
 
 def check_whole_arrays(book: Book, sheet: Sheet, rect: Rect) -> None:
     for block in filter(None, map(book.blocks.get, owners_in(sheet, rect))) if sheet.has_arrays else ():
-        if block.mode in (Mode.ARRAY, Mode.DATA_TABLE) and block.rect.overlap(rect) != block.rect:
+        if block.mode in (Mode.ARRAY, Mode.DATA_TABLE) and not rect.holds(block.rect):
             raise InputError(f"it is part of the array in {block.rect}, which can only be changed as a whole")
 
 

@@ -32,7 +32,7 @@ def resize_block(calculator: Calculator, sheet: Sheet, block: Rect, height: int)
     by = height - block.shape[0]
     band = (block.left, block.right) if _stands_beside(calculator, sheet, block) else None
     last = block._replace(top=block.bottom - 1)
-    merged = [rect for rect in sheet.merged if last.overlap(rect) == rect]
+    merged = [rect for rect in sheet.merged if last.holds(rect)]
     move_cells(calculator, sheet, Move(ROWS, block.bottom + min(by, 0), by, band, block))
     merge(
         sheet,

@@ -13,7 +13,7 @@ from ..engine.compiling.reads import Read
 from ..engine.precedents import indirect_areas
 from ..model.blocks import Block, Mode
 from ..model.grids import Area
-from ..syntax.addresses import MAX_COLS, MAX_ROWS
+from ..syntax.addresses import MAX_COLS, MAX_ROWS, rect_table
 from ..values.cells import Ints, Mask
 from ..values.distinct import expanded
 from .atlas import Atlas, Boxes, boxes_of
@@ -30,7 +30,7 @@ class Reads:
         self.atlas, evaluator = atlas, calculator.evaluator
         self.blocks = blocks = list(calculator.book.blocks.values())
         self.numbers = np.array(list(calculator.book.blocks), np.int64)
-        rects = np.fromiter(chain.from_iterable([block.rect for block in blocks]), np.int64).reshape(-1, 4).T
+        rects = rect_table([block.rect for block in blocks]).T
         alike: dict[object, int] = {}
         firsts = [alike.setdefault((b.shape, b.sheet, b.mode is Mode.PLAIN), at) for at, b in enumerate(blocks)]
         self.examples = [blocks[at] for at in alike.values()]

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -88,9 +89,15 @@ class Rect(NamedTuple):
         return Rect(top, left, max(self.bottom, other.bottom), max(self.right, other.right))
 
     def holds(self, other: "Rect") -> bool:
-        return self[0] <= other[0] and self[1] <= other[1] and self[2] >= other[2] and self[3] >= other[3]
+        """Whether the other has cells, and all of them lie in this one."""
+        return self[0] <= other[0] < other[2] <= self[2] and self[1] <= other[1] < other[3] <= self[3]
 
     def __str__(self) -> str:
         top, left, bottom, right = self
         first = cell_name(top, left)
         return first if bottom - top == 1 == right - left else f"{first}:{cell_name(bottom - 1, right - 1)}"
+
+
+def rect_table(rects: list[Rect]) -> np.ndarray:
+    """A row for each. `np.array` takes several times as long over named tuples."""
+    return np.fromiter(chain.from_iterable(rects), np.int64).reshape(-1, 4)

@@ -27,7 +27,7 @@ def idle_inputs(scheduler: Scheduler, inputs: Sequence[Area], outputs: Sequence[
 
     def visit(block: Block, cells: Rect) -> None:
         if block in seen:
-            if seen[block].overlap(cells) == cells:
+            if seen[block].holds(cells):
                 return
             cells = block.rect  # A recurrence would be followed one row at a time.
         seen[block] = cells

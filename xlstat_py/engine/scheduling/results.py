@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import chain, compress
+from itertools import compress
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ...functions.declaring.frame import Frame
 from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
 from ...model.store import CellStore
-from ...syntax.addresses import Rect
+from ...syntax.addresses import Rect, rect_table
 from ...values.cells import ERROR_CELLS, Cells, Ints, Mask, is_pending
 from ...values.errors import SPILL, ExcelError
 from . import arrays
@@ -75,7 +75,7 @@ class Results:
         if not blocks:
             return
         (height, width), sheet = results.shape[1:], blocks[0].sheet
-        rects = np.fromiter(chain.from_iterable([block.rect for block in blocks]), np.int64).reshape(-1, 4)
+        rects = rect_table([block.rect for block in blocks])
         wanted = np.column_stack((rects[:, :2], rects[:, :2] + (height, width)))
         is_ready = (rects == wanted).all(axis=1)
         self._meter.work(np.count_nonzero(is_ready) * height * width * _WORK_OF_A_RESULT)
@@ -138,8 +138,7 @@ class Results:
         """The cells keep their stored results if those still stand, and otherwise get the error."""
         kept = self._problems.add(cells, reason)
         for cell in cells:
-            store, rect = self._store_of(cell[0]), extent(cell)
-            addresses = store.address(*cell[1:]) if rect.size == 1 else store.rect_addresses(rect)
+            addresses = (store := self._store_of(cell[0])).index(extent(cell))
             store.put(addresses, store.stored[addresses] if kept else ERROR_CELLS[error])
 
     def afford(self, block: Block, rect: Rect) -> None:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from functools import cached_property
-from itertools import chain, count, product
+from itertools import count, product
 from typing import Any
 
 import numpy as np
 
 from ...model.blocks import Block, Mode
 from ...model.sheet import Sheet
-from ...syntax.addresses import Rect, reading_order
+from ...syntax.addresses import Rect, reading_order, rect_table
 from ...values.cells import PENDING_BITS, PENDING_CELL, Ints, bits_of_cell, is_pending
 from ..evaluator import Evaluator
 from .dependents import Dependents
@@ -88,7 +88,7 @@ class Staleness:
         """`pending_cells` of many small blocks on one sheet, with the number of each cell's block."""
         store, stale, plain = blocks[0].sheet.store, self.blocks, Mode.PLAIN
         rects = [stale[b.number] if b.mode is plain else Rect.cell(*b.rect[:2]) for b in blocks]
-        top, left, bottom, right = np.fromiter(chain.from_iterable(rects), np.int64).reshape(-1, 4).T
+        top, left, bottom, right = rect_table(rects).T
         sizes = (bottom - top) * (right - left)
         members = np.arange(len(blocks)).repeat(sizes)
         rows, cols = np.divmod(np.arange(len(members)) - (sizes.cumsum() - sizes)[members], (right - left)[members])

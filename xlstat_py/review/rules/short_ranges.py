@@ -83,7 +83,7 @@ def _is_meant(survey: Survey, entry: int, area: Area, left_out: Area, all_ranges
     line = with_span(area.rect, axis, 0, LIMITS[axis])
     # A formula that picks several parts of one line has chosen them.
     others = [rect for _, sheet, rect in inputs if sheet is area.sheet and not rect.overlap(area.rect)]
-    if any(rect.overlap(left_out.rect) or line.overlap(rect) == rect for rect in others):
+    if any(rect.overlap(left_out.rect) or line.holds(rect) for rect in others):
         return True
     # A SUM after other cells heads the next group.
     first, last = (

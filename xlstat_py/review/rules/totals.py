@@ -110,7 +110,7 @@ def double_counts(survey: Survey) -> Iterator[Suspect]:
             sheet, row, col = atlas.cell(address)
             subtotal = survey.book.blocks[atlas.owners.item(address)]
             parts = [rect for _, _, rect in evaluator.inputs(subtotal, Rect.cell(row, col))]
-            inside = [any(a.sheet is sheet and a.rect.overlap(part) == part for a in counted_areas) for part in parts]
+            inside = [any(a.sheet is sheet and a.rect.holds(part) for a in counted_areas) for part in parts]
             if parts and all(inside) and subtotal is not block:
                 reason = f"It adds both {Rect.cell(row, col)} and {listed(parts, 4)}, of which that is the subtotal."
                 yield Suspect("double count", area_of(block), reason)

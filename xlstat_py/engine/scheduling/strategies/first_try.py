@@ -41,8 +41,10 @@ class FirstTry(Strategy):
         size = (bottom - top) * (right - left)
         if size > _WORTH_A_TRY or block.number in self._unfinished or self._credits[block.shape] <= 0:
             return False
+        if block.is_data_table:
+            return False
         singly = size < batching.SMALLEST_BATCH or block.mode is not Mode.PLAIN
-        for _ in range(0 if block.is_data_table else _MOST_TRIES):
+        for _ in range(_MOST_TRIES):
             try:
                 self._evaluate(block, singly)
             except Pending as pending:

@@ -76,7 +76,7 @@ def _lay_out_moving(frame: Frame, ranges: Sequence[Operand]) -> _Layout | None:
 
 
 def _form(criterion: Criterion) -> int:
-    if criterion.is_equality and criterion.operand is not None:
+    if criterion.is_keyed:
         return _EQUAL
     return _FORMS.get(criterion.sign, _OTHER) if type(criterion.operand) is float else _OTHER
 

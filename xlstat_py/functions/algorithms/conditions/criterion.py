@@ -84,6 +84,11 @@ class Criterion(NamedTuple):
         return self.sign == "=" and not self.is_pattern
 
     @property
+    def is_keyed(self) -> bool:
+        """Whether it is an equality that no blank meets."""
+        return self.is_equality and self.operand is not None
+
+    @property
     def accepts_blank(self) -> bool:
         return self.sign == "<>" if self.operand is not None else self.sign != "<>"
 

@@ -26,7 +26,7 @@ class _Tally:
         self._by_key: dict[int, list[int]] = defaultdict(list)
         self.others: list[tuple[int, Criterion]] = []
         for at, criterion in enumerate(map(Criterion.parse, pool().unbox_all(flat[examples]))):
-            if criterion.is_equality and criterion.operand is not None:
+            if criterion.is_keyed:
                 self._by_key[bits(boxed(criterion.operand)).item()].append(at)
             else:
                 self.others.append((at, criterion))

@@ -54,8 +54,7 @@ class Tested:
         """`equal_to`, kept. None unless the criterion is an equality that no blank meets."""
         key = criterion, type(criterion.operand)
         if key not in self._rows:
-            is_keyed = criterion.is_equality and criterion.operand is not None
-            self._rows[key] = self.equal_to(criterion) if is_keyed else None
+            self._rows[key] = self.equal_to(criterion) if criterion.is_keyed else None
         return self._rows[key]
 
     def mask(self, criterion: Criterion) -> Mask:
@@ -109,7 +108,7 @@ class Tested:
         return np.sort(np.concatenate(pieces))
 
     def _test(self, criterion: Criterion) -> Mask:
-        if criterion.is_equality and criterion.operand is not None:
+        if criterion.is_keyed:
             return self.keys == bits(boxed(criterion.operand))
         if not criterion.is_pattern or criterion.sign in ORDERINGS or len(self.cells) < _WORTH_AN_INDEX:
             return criterion.test(self.cells)
